@@ -122,12 +122,39 @@ def test_last_batch_of_one_row_of_all_rows_or_absent(n_rows, batch_size):
     assert_same(fitted, *expected)
 
 
-def test_a_large_table_is_compiled_for_its_exact_length():
-    x, y = np.tile(X, (5000, 1)), np.tile(Y, 5000)
-    options = {"epochs": 2, "batch_size": 2**15}
-    fitted = estimator(stack(), **options).fit(x, y)
+def large_table(n_rows=12_000):
+    generator = np.random.default_rng(1)
+    picked = generator.integers(len(X), size=n_rows)
+    return X[picked], Y[picked], generator.uniform(0.1, 3, n_rows).astype("float32")
+
+
+@pytest.mark.parametrize(
+    "batch_size",
+    [2048, 1000, 8999, 4000, 20_000],
+    ids=["rows left over", "none", "one", "no full validation batch", "no full batch"],
+)
+@pytest.mark.parametrize(
+    "build",
+    [stack(lambda: dense(use_bias=False), layers.BatchNormalization), embedding_and_offset],
+    ids=["batch normalization", "embedding"],
+)
+def test_a_large_table_with_weights_and_validation_rows(build, batch_size):
+    x, y, weights = large_table()
+    fitted = estimator(build, batch_size=batch_size, validation_fraction=0.25).fit(x, y, weights)
     assert fitted.fallback_reason_ is None
-    assert_same(fitted, *plain_fit(stack(), x, y, **options))
+    train, held = map(np.sort, train_test_split(range(len(x)), test_size=0.25, random_state=SEED))
+    options = {"sample_weight": weights[train], "batch_size": batch_size}
+    options["validation_data"] = (x[held], y[held, None], weights[held])
+    assert_same(fitted, *plain_fit(build, x[train], y[train, None], **options))
+
+
+def test_a_large_table_is_shuffled_as_on_the_plain_route():
+    x, y, _ = large_table()
+    options = {"shuffle": True, "batch_size": 5000}
+    fast = estimator(stack(), **options).fit(x, y)
+    plain = estimator(stack(), callbacks=[keras.callbacks.Callback()], **options).fit(x, y)
+    assert fast.fallback_reason_ is None
+    assert_same(fast, plain.model_, plain.history_)
 
 
 def test_epochs_that_span_several_calls_continue_the_same_run():

@@ -12,7 +12,7 @@ from keras import layers, ops
 from models.builds import X, Y, assert_same, dense, estimator, line, plain_fit, stack
 from sklearn.model_selection import cross_val_score
 
-from tabcourse.models import ModelError, loop
+from tabcourse.models import ModelError, loop, steps
 
 
 def adapted(shift):
@@ -69,6 +69,22 @@ def warmed_up(peak):
     return keras.optimizers.schedules.CosineDecay(0.0, 15, warmup_target=peak, warmup_steps=5)
 
 
+def altered(change):
+    """A plain stack that `change` alters once it is built."""
+
+    def build(n_features):
+        model = stack(optimizer="sgd")(n_features)
+        change(model)
+        return model
+
+    return build
+
+
+def scale_output(layer, factor):
+    call = layer.call
+    layer.call = lambda inputs, training=None: factor * call(inputs)
+
+
 # Each gives two builds, for v = 1 and v = 2, that differ in one easily missed detail.
 NEAR_TWINS = {
     "adapted mean": lambda v: stack(lambda: adapted(v)),
@@ -87,6 +103,28 @@ NEAR_TWINS = {
     ),
     "frozen layer": lambda v: stack(lambda: dense(trainable=v == 1)),
     "custom gradient": lambda v: stack(dense, lambda: steeper(v), optimizer="sgd"),
+    "activation": lambda v: stack(lambda: layers.Dense(6, ["relu", "tanh"][v - 1])),
+    "activation closure": lambda v: stack(lambda: layers.Dense(6, lambda x: ops.tanh(v * x))),
+    "named loss": lambda v: stack(loss=["mse", "mae"][v - 1], optimizer="sgd"),
+    "loss object": lambda v: stack(loss=keras.losses.Huber(v / 4), optimizer="sgd"),
+    "loss weight": lambda v: altered(lambda model: model.compile("sgd", "mse", loss_weights=[v])),
+    "penalty": lambda v: stack(
+        lambda: dense(kernel_regularizer=keras.regularizers.L2(v / 4)), optimizer="sgd"
+    ),
+    "activity penalty": lambda v: stack(
+        lambda: dense(activity_regularizer=keras.regularizers.L1(v / 40)), optimizer="sgd"
+    ),
+    "moving average": lambda v: stack(lambda: layers.BatchNormalization(momentum=1 - v / 20)),
+    "frozen statistics": lambda v: stack(
+        lambda: layers.BatchNormalization(center=False, scale=False, trainable=v == 1)
+    ),
+    "penalty set later": lambda v: altered(
+        lambda model: setattr(model.layers[0].kernel, "regularizer", keras.regularizers.L2(v / 4))
+    ),
+    "weight frozen later": lambda v: altered(
+        lambda model: setattr(model.layers[0].kernel, "trainable", v == 1)
+    ),
+    "call replaced": lambda v: altered(lambda model: scale_output(model.layers[0], v)),
 }
 
 
@@ -103,10 +141,30 @@ def noisy(**options):
     return estimator(build, shuffle=True, **options)
 
 
-def test_folds_of_different_sizes_share_one_compiled_loop():
+@pytest.mark.parametrize(("copies", "batch_size"), [(1, 8), (301, 500)])
+def test_folds_of_different_sizes_share_one_compiled_loop(copies, batch_size):
     loop._compiled.clear()
-    cross_val_score(noisy(), X, Y, cv=5, error_score="raise")
+    x, y = np.tile(X, (copies, 1)), np.tile(Y, copies)
+    cross_val_score(noisy(batch_size=batch_size), x, y, cv=5, error_score="raise")
     assert len(loop._compiled) == 1
+
+
+def test_a_plain_stack_is_traced_once_for_each_set_of_settings(monkeypatch):
+    steps._by_recipe.clear()
+    trace, traced = steps._trace_step, []
+    monkeypatch.setattr(steps, "_trace_step", lambda *given: traced.append(1) or trace(*given))
+
+    def fit(seed, rate):
+        hidden = [lambda: dense(kernel_regularizer="l2"), layers.BatchNormalization]
+        hidden += [lambda: layers.Activation("elu"), lambda: layers.Dropout(rate)]
+        return estimator(stack(*hidden), random_state=seed).fit(X, Y)
+
+    fit(0, 0.2)
+    untraced = fit(1, 0.2)
+    assert len(traced) == 1
+    assert (fit(1, 0.4).predict(X) != untraced.predict(X)).any()
+    assert len(traced) == 2
+    assert np.isfinite(untraced.model_.evaluate(X, Y, verbose=0))
 
 
 def test_a_seed_gives_one_model_whatever_was_fitted_before_or_after():

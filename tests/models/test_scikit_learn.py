@@ -46,6 +46,13 @@ def test_estimator_checks(estimator, check):
     check(estimator)
 
 
+def test_a_prediction_does_not_depend_on_where_its_row_stands():
+    model = estimator(softmax, NetworkClassifier).fit(X, X[:, 3] % 3)
+    generator = np.random.default_rng(0)
+    for order in (generator.permutation(len(X)) for _ in range(20)):
+        assert (model.predict_proba(X[order]) == model.predict_proba(X)[order]).all()
+
+
 def pipeline():
     network = NetworkRegressor(line, epochs=40, batch_size=8, random_state=0)
     return TransformedTargetRegressor(

@@ -13,6 +13,8 @@ import tensorflow as tf
 from tabcourse.models.errors import ModelError
 
 CHUNK_ROWS = 16_384
+# TensorFlow rounds differently the last few values, which don't fill a vector register.
+WHOLE_VECTORS = 64
 
 _trained: weakref.WeakValueDictionary[int, keras.Variable] = weakref.WeakValueDictionary()
 
@@ -71,11 +73,13 @@ def build_network(
 
 def run_network(model: keras.Model, x: np.ndarray) -> np.ndarray:
     """The model's outputs, (rows, units). Direct calls spare us the tracing that predict does."""
+
+    def run(rows: np.ndarray) -> np.ndarray:
+        filled = np.pad(rows, [(0, -len(rows) % WHOLE_VECTORS), (0, 0)], mode="wrap")
+        return model(filled, training=False).numpy()[: len(rows)]
+
     with explained_lookup_errors():
-        chunks = [
-            model(x[start : start + CHUNK_ROWS], training=False).numpy()
-            for start in range(0, len(x), CHUNK_ROWS)
-        ]
+        chunks = [run(x[start : start + CHUNK_ROWS]) for start in range(0, len(x), CHUNK_ROWS)]
     outputs = np.concatenate(chunks).reshape(len(x), -1).astype(float)
     overflowed = np.flatnonzero(~np.isfinite(outputs).all(axis=1))
     if len(overflowed):

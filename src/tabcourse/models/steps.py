@@ -8,8 +8,11 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from tabcourse.models import xla_support
 from tabcourse.models.errors import NeedsPlainFit
 from tabcourse.models.fingerprint import fingerprint
+from tabcourse.models.recent import Recent
+from tabcourse.models.recipe import recipe
 from tabcourse.models.rows import Rows
 
 _FAMILIAR_OPTIMIZERS = (
@@ -22,10 +25,14 @@ _FAMILIAR_OPTIMIZERS = (
 
 @dataclass(frozen=True)
 class Step:
-    """A model's traced arithmetic, and a key that is equal only if its whole step is."""
+    """A key that is equal only if the whole step is, and what XLA needs to be told about it."""
 
     key: Hashable
-    traced: Any
+    has_checks: bool
+    batch_can_vary: bool
+
+
+_by_recipe: Recent[Step] = Recent()
 
 
 def batch_loss(model: keras.Model, batch: tuple[Any, ...], *, training: bool) -> Any:
@@ -60,8 +67,19 @@ def captured_positions(function: Any, model: keras.Model) -> tuple[int | None, .
 
 
 def describe_step(model: keras.Model, rows: Rows) -> Step:
-    """Trace the model's arithmetic, which takes a small part of the time that compiling does."""
+    """Raises NeedsPlainFit if XLA would change what the step does."""
     settings = _optimizer_settings(model)
+    known = settings and recipe(model)
+    if not known:
+        return _trace_step(model, rows, settings)
+    return _by_recipe.recall(
+        (known, settings, _variable_kinds(model), rows.batch_specs, rows.n_validation > 0),
+        lambda: _trace_step(model, rows, settings),
+    )
+
+
+def _trace_step(model: keras.Model, rows: Rows, settings: str | None) -> Step:
+    """Trace the model's arithmetic, which takes a small part of the time that compiling does."""
 
     def arithmetic(*batch: Any) -> list[Any]:
         if settings is None:
@@ -76,14 +94,14 @@ def describe_step(model: keras.Model, rows: Rows) -> Step:
         return results
 
     traced = tf.function(arithmetic, autograph=False).get_concrete_function(*rows.batch_specs)
+    key = (fingerprint(traced), captured_positions(traced, model), _variable_kinds(model), settings)
+    xla_support.require_same_meaning(traced)
+    return Step(key, xla_support.has_checks(traced), xla_support.can_vary_batch(traced))
+
+
+def _variable_kinds(model: keras.Model) -> Hashable:
     trained = {id(weight) for weight in model.trainable_weights}
-    key = (
-        fingerprint(traced),
-        captured_positions(traced, model),
-        tuple((tuple(v.shape), v.dtype, id(v) in trained) for v in model.variables),
-        settings,
-    )
-    return Step(key, traced)
+    return tuple((tuple(v.shape), v.dtype, id(v) in trained) for v in model.variables)
 
 
 def _optimizer_settings(model: keras.Model) -> str | None:

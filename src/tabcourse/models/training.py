@@ -75,7 +75,7 @@ def _compiled_fit(
     watchers = keras.callbacks.CallbackList([stopper] if stopper else [], model=model)
     watchers.on_train_begin()
     while len(losses) < epochs and not model.stop_training:
-        latest = loop.run(1 if stopper else min(loop.most_epochs, epochs - len(losses)))
+        latest = loop.run(1 if stopper else epochs - len(losses))
         losses += latest[:, 0].tolist()
         validation_losses += latest[:, 1].tolist()
         if not np.isfinite(losses[-1]):
