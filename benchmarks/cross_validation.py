@@ -1,6 +1,6 @@
 """Time cross-validation by NetworkRegressor, by Keras's fit and by MLPRegressor.
 
-    python benchmarks/cross_validation.py [--keras-folds N] [WORKLOAD ...]
+    python benchmarks/cross_validation.py [--keras-folds N] [--rounds N] [WORKLOAD ...]
 
 Prints a Markdown table. docs/estimators.md describes the method.
 """
@@ -10,9 +10,11 @@ import gc
 import multiprocessing
 import time
 import warnings
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,6 +25,8 @@ from sklearn.preprocessing import scale
 
 import tabcourse
 from tabcourse.data import load
+
+Timing = tuple[float, np.ndarray]  # seconds, and the RMSE of each fold
 
 
 @dataclass(frozen=True)
@@ -42,13 +46,15 @@ WORKLOADS = {
     "3": Workload("diabetes", (10, 256, 128, 64), 100, 10, 10, target=7, deep=True),
     "4": Workload("households", (32, 16), 20, 32, 5, target=20),
     "5": Workload("simulated", (64, 32), 10, 2048, 1, target=2.5),
-    # Shapes that played no part in tuning.
     "6": Workload("electricity", (5, 5, 5, 5), 120, 13, 7),
     "7": Workload("wages", (200,), 8, 250, 4),
+    # Shapes that played no part in tuning.
+    "8": Workload("stores", (24, 12), 150, 16, 5),
+    "9": Workload("australian_motor", (48, 24), 10, 256, 5),
 }
 
 
-def read(table):
+def read(table: str) -> tuple[np.ndarray, np.ndarray]:
     """Standardised inputs and target, as float32."""
     if table == "simulated":
         x = np.random.default_rng(0).standard_normal((600_000, 46), dtype="float32")
@@ -61,7 +67,7 @@ def read(table):
     return scale(x).astype("float32"), scale(y).astype("float32")
 
 
-def build(n_features, workload, **compile_options):
+def build(n_features: int, workload: Workload, **compile_options: Any) -> Any:
     import keras
 
     stack = [keras.Input((n_features,))]
@@ -74,18 +80,18 @@ def build(n_features, workload, **compile_options):
     return model
 
 
-def splits(workload, x):
+def splits(workload: Workload, x: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
     if workload.folds == 1:
         return [(np.arange(len(x)), np.arange(1000))]
     return list(KFold(workload.folds, shuffle=True, random_state=0).split(x))
 
 
-def start_clock():
+def start_clock() -> float:
     gc.collect()  # of what the imports left behind
     return time.perf_counter()
 
 
-def time_estimator(workload, method):
+def time_estimator(workload: Workload, method: str) -> Timing:
     """Seconds for cross_val_score, and each fold's RMSE. The first fit pays for all compiling."""
     if method == "mlp":
         warnings.simplefilter("ignore", ConvergenceWarning)
@@ -115,7 +121,7 @@ def time_estimator(workload, method):
     return time.perf_counter() - start, -scores
 
 
-def time_keras(workload, most_folds, tuned):
+def time_keras(workload: Workload, most_folds: int | None, tuned: bool) -> Timing:
     """Seconds for the usual loop, scaled up to all folds, and the RMSE of each fold that ran."""
     import keras
 
@@ -138,48 +144,63 @@ def time_keras(workload, most_folds, tuned):
     return (time.perf_counter() - start) * workload.folds / len(folds), np.array(errors)
 
 
-def in_new_process(function, *arguments):
+def in_new_process(timing: Callable[[], Timing]) -> Timing:
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, context, initializer=tabcourse.setup) as pool:
-        return pool.submit(function, *arguments).result()
+        return pool.submit(timing).result()
 
 
-def measure(name, keras_folds):
+def measure(name: str, keras_folds: int | None, rounds: int) -> list[str]:
+    """A row of the table. The methods take turns, so that a slow spell falls on all of them."""
     workload = WORKLOADS[name]
-    ours, our_errors = in_new_process(time_estimator, workload, "network")
-    plain, keras_errors = in_new_process(time_keras, workload, keras_folds, False)
-    tuned, _ = in_new_process(time_keras, workload, keras_folds, True)
-    mlp = None if workload.deep else in_new_process(time_estimator, workload, "mlp")[0]
+    methods = {
+        "ours": partial(time_estimator, workload, "network"),
+        "plain": partial(time_keras, workload, keras_folds, False),
+        "tuned": partial(time_keras, workload, keras_folds, True),
+    }
+    if not workload.deep:
+        methods["mlp"] = partial(time_estimator, workload, "mlp")
+    runs = [{key: in_new_process(timing) for key, timing in methods.items()} for _ in range(rounds)]
+    seconds = pd.DataFrame([{key: timing[0] for key, timing in run.items()} for run in runs])
+    ratios = seconds.div(seconds["ours"], axis=0)
 
-    def against(seconds):
-        return "" if seconds is None else f"{seconds:.1f} s ({seconds / ours:.1f}×)"
+    def against(method: str) -> str:
+        if method not in methods:
+            return ""
+        return f"{seconds[method].median():.1f} s ({ratios[method].median():.1f}×)"
 
+    our_errors, keras_errors = runs[0]["ours"][1], runs[0]["plain"][1]
     return [
         name,
-        f"{ours:.2f} s",
-        against(plain),
+        f"{seconds['ours'].median():.2f} s",
+        against("plain"),
+        f"{ratios['plain'].min():.1f}–{ratios['plain'].max():.1f}×",
         f"{workload.target:g}×" if workload.target else "",
-        against(tuned),
-        against(mlp),
+        against("tuned"),
+        against("mlp"),
         f"{our_errors[: len(keras_errors)].mean():.3f}, {keras_errors.mean():.3f}",
     ]
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="1 to 7 (default: all)")
+    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="1 to 9 (default: all)")
     parser.add_argument(
         "--keras-folds", type=int, metavar="N", help="run Keras on N folds only, and scale its time"
+    )
+    parser.add_argument(
+        "--rounds", type=int, default=3, metavar="N", help="report the median of N (default: 3)"
     )
     options = parser.parse_args()
     if set(options.workloads) - set(WORKLOADS):
         parser.error(f"the workloads are {', '.join(WORKLOADS)}")
-    if options.keras_folds is not None and options.keras_folds < 1:
-        parser.error("--keras-folds must be at least 1")
-    print("| Workload | Estimator | Keras | Target | Keras, tuned | MLPRegressor | RMSE |")
-    print("|---" * 7 + "|")
+    if options.rounds < 1 or (options.keras_folds is not None and options.keras_folds < 1):
+        parser.error("--keras-folds and --rounds must be at least 1")
+    print("| Workload | Estimator | Keras | Range | Target | Keras, tuned | MLPRegressor | RMSE |")
+    print("|---" * 8 + "|")
     for name in options.workloads or WORKLOADS:
-        print("|", " | ".join(measure(name, options.keras_folds)), "|", flush=True)
+        row = measure(name, options.keras_folds, options.rounds)
+        print("|", " | ".join(row), "|", flush=True)
 
 
 if __name__ == "__main__":
