@@ -46,12 +46,12 @@ class Tweedie(keras.losses.Loss):
         return ops.mean(2 * y_true * y_pred**-0.5 + 2 * ops.sqrt(y_pred), axis=-1)
 
 
-def embedding_and_offset(n_features):
+def embedding_and_offset(n_features, optimizer="Adam", **options):
     table = keras.Input((n_features,))
     codes = layers.Flatten()(layers.Embedding(5, 2)(ops.cast(table[:, 3:], "int32")))
     hidden = dense()(layers.Concatenate()([table[:, :2], codes]))
     model = keras.Model(table, ops.exp(layers.Dense(1)(hidden) + table[:, 2:3]))
-    model.compile(keras.optimizers.Adam(0.01), "poisson")
+    model.compile(getattr(keras.optimizers, optimizer)(0.01, **options), "poisson")
     return model
 
 

@@ -1,5 +1,7 @@
 """From the same weights and batches, the estimator ends where plain Keras does."""
 
+from functools import partial
+
 import keras
 import numpy as np
 import pytest
@@ -21,7 +23,7 @@ from models.builds import (
 )
 from sklearn.model_selection import train_test_split
 
-from tabcourse.models import NetworkClassifier
+from tabcourse.models import NetworkClassifier, layout, loop
 
 
 def across_rows(y_true, y_pred):
@@ -96,6 +98,18 @@ COMPILED = {
     "clipping and accumulation": stack(
         optimizer=lambda: keras.optimizers.Nadam(0.01, clipnorm=0.1, gradient_accumulation_steps=2)
     ),
+    **{
+        name: stack(optimizer=partial(getattr(keras.optimizers, name), 0.02))
+        for name in ["Adadelta", "Adafactor", "Adagrad", "Adamax", "Ftrl", "Lion", "RMSprop"]
+    },
+    **{
+        f"embedding, {name}": partial(embedding_and_offset, optimizer=name)
+        for name in ["Adadelta", "Adagrad", "Adamax", "Ftrl", "Lion", "Nadam", "RMSprop", "SGD"]
+    },
+    **{
+        f"embedding, {option}": partial(embedding_and_offset, **{option: 0.05})
+        for option in ["clipnorm", "clipvalue", "global_clipnorm", "weight_decay"]
+    },
     "custom loss": stack(loss=Tweedie(), output=positive),
     "summed loss": stack(loss=keras.losses.Huber(reduction="sum"), optimizer="sgd"),
     "loss across rows": stack(loss=across_rows, optimizer="sgd"),
@@ -112,6 +126,10 @@ def test_compiled_loop(name):
     assert fitted.fallback_reason_ is None
     assert_same(fitted, *plain_fit(COMPILED[name], X, Y[:, None]))
 
+    loops = set(loop._compiled)
+    estimator(COMPILED[name], random_state=SEED + 1).fit(X[:-1], Y[:-1])
+    assert set(loop._compiled) == loops, "the next fold was compiled anew"
+
 
 @pytest.mark.parametrize(("n_rows", "batch_size"), [(41, 8), (40, 8), (43, 1000), (5, 1)])
 def test_last_batch_of_one_row_of_all_rows_or_absent(n_rows, batch_size):
@@ -122,10 +140,13 @@ def test_last_batch_of_one_row_of_all_rows_or_absent(n_rows, batch_size):
     assert_same(fitted, *expected)
 
 
-def large_table(n_rows=12_000):
+@pytest.fixture
+def large_table(monkeypatch):
+    """Rows that are treated as a long epoch's: the last batch is taken outside XLA."""
+    monkeypatch.setattr(layout, "LONG_EPOCH", 1000)
     generator = np.random.default_rng(1)
-    picked = generator.integers(len(X), size=n_rows)
-    return X[picked], Y[picked], generator.uniform(0.1, 3, n_rows).astype("float32")
+    picked = generator.integers(len(X), size=12_000)
+    return X[picked], Y[picked], generator.uniform(0.1, 3, len(picked)).astype("float32")
 
 
 @pytest.mark.parametrize(
@@ -138,8 +159,8 @@ def large_table(n_rows=12_000):
     [stack(lambda: dense(use_bias=False), layers.BatchNormalization), embedding_and_offset],
     ids=["batch normalization", "embedding"],
 )
-def test_a_large_table_with_weights_and_validation_rows(build, batch_size):
-    x, y, weights = large_table()
+def test_a_large_table_with_weights_and_validation_rows(build, batch_size, large_table):
+    x, y, weights = large_table
     fitted = estimator(build, batch_size=batch_size, validation_fraction=0.25).fit(x, y, weights)
     assert fitted.fallback_reason_ is None
     train, held = map(np.sort, train_test_split(range(len(x)), test_size=0.25, random_state=SEED))
@@ -148,8 +169,8 @@ def test_a_large_table_with_weights_and_validation_rows(build, batch_size):
     assert_same(fitted, *plain_fit(build, x[train], y[train, None], **options))
 
 
-def test_a_large_table_is_shuffled_as_on_the_plain_route():
-    x, y, _ = large_table()
+def test_a_large_table_is_shuffled_as_on_the_plain_route(large_table):
+    x, y, _ = large_table
     options = {"shuffle": True, "batch_size": 5000}
     fast = estimator(stack(), **options).fit(x, y)
     plain = estimator(stack(), callbacks=[keras.callbacks.Callback()], **options).fit(x, y)

@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 import pytest
 from keras import layers, ops
-from models.builds import X, Y, assert_same, dense, estimator, line, plain_fit, stack
+from models.builds import SEED, X, Y, assert_same, dense, estimator, line, plain_fit, stack
 from sklearn.model_selection import cross_val_score
 
 from tabcourse.models import ModelError, loop, steps
@@ -80,6 +80,15 @@ def altered(change):
     return build
 
 
+def taking(dtype):
+    def build(n_features):
+        model = keras.Sequential([keras.Input((n_features,), dtype=dtype), layers.Dense(1)])
+        model.compile("sgd", "mse")
+        return model
+
+    return build
+
+
 def scale_output(layer, factor):
     call = layer.call
     layer.call = lambda inputs, training=None: factor * call(inputs)
@@ -92,6 +101,7 @@ NEAR_TWINS = {
     "loss closure": lambda v: stack(loss=lambda y, p: ops.abs(y - p) ** (v + 1)),
     "learning rate": lambda v: stack(optimizer=lambda: keras.optimizers.Adam(v / 100)),
     "momentum": lambda v: stack(optimizer=lambda: keras.optimizers.SGD(momentum=v / 3)),
+    "Nadam's memory": lambda v: stack(optimizer=lambda: keras.optimizers.Nadam(0.05, v / 3)),
     "schedule": lambda v: stack(optimizer=lambda: keras.optimizers.SGD(Constant(v / 100))),
     "branch of a schedule": lambda v: stack(
         optimizer=lambda: keras.optimizers.SGD(warmed_up(v / 20))
@@ -104,7 +114,11 @@ NEAR_TWINS = {
     "frozen layer": lambda v: stack(lambda: dense(trainable=v == 1)),
     "custom gradient": lambda v: stack(dense, lambda: steeper(v), optimizer="sgd"),
     "activation": lambda v: stack(lambda: layers.Dense(6, ["relu", "tanh"][v - 1])),
+    "activation with its own gradient": lambda v: stack(
+        lambda: layers.Dense(6, lambda x: ops.silu(v * x))
+    ),
     "activation closure": lambda v: stack(lambda: layers.Dense(6, lambda x: ops.tanh(v * x))),
+    "input type": lambda v: taking(["float32", "int32"][v - 1]),
     "named loss": lambda v: stack(loss=["mse", "mae"][v - 1], optimizer="sgd"),
     "loss object": lambda v: stack(loss=keras.losses.Huber(v / 4), optimizer="sgd"),
     "loss weight": lambda v: altered(lambda model: model.compile("sgd", "mse", loss_weights=[v])),
@@ -135,13 +149,17 @@ def test_a_near_twin_gets_its_own_result(detail):
     assert np.abs(first.predict(X) - second.predict(X)).max() > 1e-3
     assert_same(second, *plain_fit(NEAR_TWINS[detail](2), X[:40], Y[:40, None]))
 
+    loops = set(loop._compiled)
+    estimator(NEAR_TWINS[detail](2), random_state=SEED + 1).fit(X[:39], Y[:39])
+    assert set(loop._compiled) == loops, "a true twin was compiled anew"
+
 
 def noisy(**options):
     build = stack(dense, layers.BatchNormalization, lambda: layers.Dropout(0.3))
     return estimator(build, shuffle=True, **options)
 
 
-@pytest.mark.parametrize(("copies", "batch_size"), [(1, 8), (301, 500)])
+@pytest.mark.parametrize(("copies", "batch_size"), [(1, 8), (20_001, 50_000)])
 def test_folds_of_different_sizes_share_one_compiled_loop(copies, batch_size):
     loop._compiled.clear()
     x, y = np.tile(X, (copies, 1)), np.tile(Y, copies)

@@ -5,19 +5,20 @@ layer. The traced graph holds every one of them.
 """
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import tensorflow as tf
 
-# These repeat the names of layers, which Keras numbers differently on every build.
-_NAME_ATTRIBUTES = {"_class", "_user_specified_name"}
+_OWN_GRADIENT = "_gradient_op_type"
+# These hold names, of layers or of gradient functions, that are numbered anew on every build.
+_NAME_ATTRIBUTES = {"_class", "_user_specified_name", _OWN_GRADIENT}
 
 
 def fingerprint(function: Any) -> str:
     """A digest of a concrete function's operations, wiring and constants, ignoring names.
 
-    Variables count by position, not by value.
+    Variables count by position, not by value. A custom gradient counts only where it is taken.
     """
     graph = function.graph.as_graph_def()
     library = {entry.signature.name: entry for entry in graph.library.function}
@@ -27,6 +28,18 @@ def fingerprint(function: Any) -> str:
         if tensor.dtype != tf.resource:  # large constants are passed in, not written in the graph
             digest.update(tf.io.serialize_tensor(tensor).numpy())
     return digest.hexdigest()
+
+
+def has_custom_gradient(function: Any) -> bool:
+    """Whether two functions with this one's fingerprint could differ in their gradients."""
+    return any(_OWN_GRADIENT in node.attr for node in all_nodes(function))
+
+
+def all_nodes(function: Any) -> Iterator[Any]:
+    """The operations of a concrete function, and of the functions that it calls."""
+    graph = function.graph.as_graph_def()
+    for nodes in (graph.node, *(entry.node_def for entry in graph.library.function)):
+        yield from nodes
 
 
 def _describe(

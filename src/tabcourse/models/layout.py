@@ -12,8 +12,8 @@ MOST_EPOCHS_PER_CALL = 256
 LEAST_CAPACITY = 1024
 LEAST_ORDER_LENGTH = 2**16
 TENSOR_ALIGNMENT = 64  # bytes
-# From here on, batches of one length save more in an epoch than a step outside XLA costs.
-LARGE_TABLE = 10_000
+# Rows times weights. From here on, batches of one length save more than a step outside XLA costs.
+LONG_EPOCH = 30_000_000
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,14 @@ class Layout:
     takes_short_batches: bool
 
     @classmethod
-    def of(cls, rows: Rows, *, batch_can_vary: bool) -> "Layout":
+    def of(cls, rows: Rows, n_weights: int, *, batch_can_vary: bool) -> "Layout":
         n_rows = rows.n_train + rows.n_validation
         unit = max(LEAST_CAPACITY, 2 ** (n_rows.bit_length() - 4))
         return cls(
             capacity=-(-n_rows // unit) * unit,
             batch_size=min(rows.batch_size, 2 ** n_rows.bit_length()),
             validates=rows.n_validation > 0,
-            takes_short_batches=batch_can_vary and n_rows < LARGE_TABLE,
+            takes_short_batches=batch_can_vary and n_rows * n_weights < LONG_EPOCH,
         )
 
     @property

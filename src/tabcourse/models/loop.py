@@ -54,7 +54,8 @@ class Loop:
         step = describe_step(model, rows)
         if step.has_checks:
             _run_checks(model, rows)
-        self._layout = layout = Layout.of(rows, batch_can_vary=step.batch_can_vary)
+        n_weights = sum(weight.shape.num_elements() for weight in model.trainable_weights)
+        self._layout = layout = Layout.of(rows, n_weights, batch_can_vary=step.batch_can_vary)
         self._handles = state_handles(model)
 
         def compiled() -> Functions:

@@ -8,17 +8,11 @@ from typing import Any
 import keras
 from keras import layers, regularizers
 
-_STOCK_LAYERS = (
-    layers.Activation,
-    layers.BatchNormalization,
-    layers.Dense,
-    layers.Dropout,
-    layers.InputLayer,
-)
+_STOCK_LAYERS = (layers.Activation, layers.BatchNormalization, layers.Dense, layers.Dropout)
 _STOCK_PENALTIES = (regularizers.L1, regularizers.L2, regularizers.L1L2)
 _STOCK_ACTIVATIONS = [value for value in vars(keras.activations).values() if callable(value)]
-# Attributes with no say in the arithmetic of a step, and the two that are described on their own.
-_PASSED_OVER = ("name", "build", "quantize", "_initializer", "seed_generator", "optimizer")
+# Endings of the attributes that have no say in the loss of a built model.
+_PASSED_OVER = ("name", "build", "quantize", "_initializer", "optimizer")
 
 
 class _Unfamiliar(Exception):
@@ -27,7 +21,7 @@ class _Unfamiliar(Exception):
 
 def recipe(model: keras.Model) -> tuple[Any, ...] | None:
     """A value that two models share only if their losses are computed alike, or None."""
-    if type(model) is not keras.Sequential:
+    if type(model) is not keras.Sequential or not getattr(model, "inputs", None):
         return None
     if any(type(layer) not in _STOCK_LAYERS for layer in model.layers):
         return None
@@ -42,6 +36,8 @@ def recipe(model: keras.Model) -> tuple[Any, ...] | None:
             return tuple(map(describe, value))
         if isinstance(value, keras.Variable) and id(value) in position:
             return (position[id(value)], describe(value.regularizer))
+        if type(value) is keras.random.SeedGenerator:
+            return describe(value.state)
         if type(value) in _STOCK_PENALTIES:
             return (type(value), attributes(value))
         if any(value is activation for activation in _STOCK_ACTIVATIONS):
@@ -63,6 +59,7 @@ def recipe(model: keras.Model) -> tuple[Any, ...] | None:
                 (type(part), part.trainable, part.dtype_policy.name, attributes(part))
                 for part in (model, *model.layers)
             ),
+            describe([(tensor.shape, tensor.dtype, tensor.sparse) for tensor in model.inputs]),
             describe([model._compile_loss._user_loss, model._compile_loss._user_loss_weights]),
             describe([keras.config.epsilon(), keras.config.floatx()]),
         )

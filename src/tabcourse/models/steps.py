@@ -1,7 +1,8 @@
 """What one training step does, and a key that is equal only for steps that do the same."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -10,14 +11,18 @@ import tensorflow as tf
 
 from tabcourse.models import xla_support
 from tabcourse.models.errors import NeedsPlainFit
-from tabcourse.models.fingerprint import fingerprint
+from tabcourse.models.fingerprint import fingerprint, has_custom_gradient
 from tabcourse.models.recent import Recent
 from tabcourse.models.recipe import recipe
 from tabcourse.models.rows import Rows
 
 _FAMILIAR_OPTIMIZERS = (
+    keras.optimizers.Adagrad,
     keras.optimizers.Adam,
+    keras.optimizers.Adamax,
     keras.optimizers.AdamW,
+    keras.optimizers.Lion,
+    keras.optimizers.Nadam,
     keras.optimizers.RMSprop,
     keras.optimizers.SGD,
 )
@@ -51,6 +56,11 @@ def train_step(model: keras.Model, batch: tuple[Any, ...]) -> Any:
     return loss
 
 
+def trace_on_batch(step: Callable[[tuple[Any, ...]], Any], specs: tuple[Any, ...]) -> Any:
+    """The graph of `step` for a batch of any length, given as separate tensors."""
+    return tf.function(lambda *batch: step(batch), autograph=False).get_concrete_function(*specs)
+
+
 def state_handles(model: keras.Model) -> list[Any]:
     """TensorFlow's handle on every variable that training may read or write."""
     variables = [*model.variables, *model.optimizer.variables, *model.metrics_variables]
@@ -81,22 +91,30 @@ def describe_step(model: keras.Model, rows: Rows) -> Step:
 def _trace_step(model: keras.Model, rows: Rows, settings: str | None) -> Step:
     """Trace the model's arithmetic, which takes a small part of the time that compiling does."""
 
-    def arithmetic(*batch: Any) -> list[Any]:
-        if settings is None:
-            results = [train_step(model, batch)]
-        else:
-            # Gradients follow from the loss, and the update from the settings and the rate.
-            # Leaving them untraced is about seven times quicker.
-            rate = tf.convert_to_tensor(model.optimizer.learning_rate)
-            results = [batch_loss(model, batch, training=True), rate]
+    def losses(batch: tuple[Any, ...]) -> list[Any]:
+        results = [batch_loss(model, batch, training=True)]
+        if settings is not None:
+            results.append(tf.convert_to_tensor(model.optimizer.learning_rate))
         if rows.n_validation:
             results.append(batch_loss(model, batch, training=False))
         return results
 
-    traced = tf.function(arithmetic, autograph=False).get_concrete_function(*rows.batch_specs)
-    key = (fingerprint(traced), captured_positions(traced, model), _variable_kinds(model), settings)
-    xla_support.require_same_meaning(traced)
-    return Step(key, xla_support.has_checks(traced), xla_support.can_vary_batch(traced))
+    # Gradients follow from the loss, and a familiar update from its settings and its rate.
+    # Leaving them untraced is about seven times quicker.
+    parts = [trace_on_batch(losses, rows.batch_specs)]
+    if settings is None or has_custom_gradient(parts[0]):
+        parts.append(trace_on_batch(partial(train_step, model), rows.batch_specs))
+    for part in parts:
+        xla_support.require_same_meaning(part)
+    has_checks = any(map(xla_support.has_checks, parts))
+    # An update sees the batch only in the gradient of a lookup, which lists the rows looked up.
+    update_can_vary = settings is not None or not has_checks
+    graphs = tuple((fingerprint(part), captured_positions(part, model)) for part in parts)
+    return Step(
+        key=(graphs, _variable_kinds(model), settings),
+        has_checks=has_checks,
+        batch_can_vary=update_can_vary and xla_support.can_vary_batch(parts[0]),
+    )
 
 
 def _variable_kinds(model: keras.Model) -> Hashable:

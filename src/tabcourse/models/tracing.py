@@ -1,6 +1,7 @@
 """The TensorFlow functions that train a model: its steps, and the loop over batches and epochs."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import keras
@@ -9,7 +10,7 @@ import tensorflow as tf
 from tensorflow.compiler.tf2xla.python import xla
 
 from tabcourse.models.layout import MOST_EPOCHS_PER_CALL, Layout
-from tabcourse.models.steps import batch_loss, captured_positions, train_step
+from tabcourse.models.steps import batch_loss, captured_positions, trace_on_batch, train_step
 
 
 class Lendable:
@@ -34,15 +35,11 @@ class Functions:
     """`train` and `validate` take one batch of any length. `epochs` is their loop, for XLA."""
 
     def __init__(self, model: keras.Model, layout: Layout, specs: tuple[Any, ...]) -> None:
-        def traced(step: Callable[[Any], Any]) -> Any:
-            function = tf.function(lambda *batch: step(batch), autograph=False)
-            return function.get_concrete_function(*specs)
-
-        train = traced(lambda batch: train_step(model, batch))
+        train = trace_on_batch(partial(train_step, model), specs)
         self.train = Lendable(train, model)
         validate = None
         if layout.validates:
-            validate = traced(lambda batch: batch_loss(model, batch, training=False))
+            validate = trace_on_batch(partial(batch_loss, model, training=False), specs)
             self.validate = Lendable(validate, model)
         self.epochs = Lendable(_trace_epochs(train, validate, layout, specs), model)
 

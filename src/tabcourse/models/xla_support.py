@@ -1,6 +1,5 @@
 """Which traced functions XLA runs just as plain Keras would."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import tensorflow as tf
 from tensorflow.python.framework import op_def_registry
 
 from tabcourse.models.errors import NeedsPlainFit
+from tabcourse.models.fingerprint import all_nodes
 
 _HARMLESS_STATE = ("Resource", "ReadVariable", "Assign", "VariableShape", "If", "While", "Assert")
 _CHECKS = ("Gather", "Assert", "CheckNumerics", "SparseSoftmax")
@@ -25,7 +25,7 @@ _ROW_BY_ROW_OR_TOTAL = frozenset(
 
 def require_same_meaning(function: Any) -> None:
     """XLA can't call Python, and ignores the seeds of TensorFlow's stateful random operations."""
-    for name in _operation_names(function):
+    for name in (node.op for node in all_nodes(function)):
         definition = op_def_registry.get(name)
         if definition and definition.is_stateful and not name.startswith(_HARMLESS_STATE):
             raise NeedsPlainFit(f"XLA would change what its {name} operation does")
@@ -33,7 +33,7 @@ def require_same_meaning(function: Any) -> None:
 
 def has_checks(function: Any) -> bool:
     """Whether XLA would skip a check: it drops assertions and clamps indices into range."""
-    return any(part in name for name in _operation_names(function) for part in _CHECKS)
+    return any(part in node.op for node in all_nodes(function) for part in _CHECKS)
 
 
 def can_vary_batch(function: Any) -> bool:
@@ -83,9 +83,3 @@ def _keeps_rows_apart(operation: Any) -> bool:
             on_axis_0 == {"ellipsis"} and len(strides) <= first.rank
         )
     return False
-
-
-def _operation_names(function: Any) -> Iterator[str]:
-    graph = function.graph.as_graph_def()
-    for nodes in (graph.node, *(entry.node_def for entry in graph.library.function)):
-        yield from (node.op for node in nodes)
