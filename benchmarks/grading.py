@@ -24,15 +24,17 @@ import psutil
 
 from tabcourse.authoring.course import Course
 from tabcourse.grading import samples
-from tabcourse.grading.catalogue import Catalogue
+from tabcourse.grading.catalogue import Catalogue, Exercise
 from tabcourse.grading.cells import Cell
 from tabcourse.grading.rerun.starter import SETTINGS
 
 COURSE = Course(Path(__file__).parents[1])
 CORES = len(os.sched_getaffinity(0))
 
+Measured = tuple[float, float, float, int]  # as `timed` gives, and how many got full marks
 
-def submissions(exercise, count):
+
+def submissions(exercise: Exercise, count: int) -> dict[str, list[Cell]]:
     """Complete answers, each with a seed of its own, so that no two share a run."""
     solved = samples.attempt(exercise)
     return {
@@ -43,7 +45,7 @@ def submissions(exercise, count):
     }
 
 
-def memory_mb(process):
+def memory_mb(process: psutil.Process) -> float:
     total = 0
     with suppress(psutil.Error):
         for member in (process, *process.children(recursive=True)):
@@ -52,7 +54,11 @@ def memory_mb(process):
     return total / 2**20
 
 
-def timed(commands, environment=None, watch_memory=False):
+def timed(
+    commands: list[tuple[list[str | Path], Path]],
+    environment: dict[str, str] | None = None,
+    watch_memory: bool = False,
+) -> tuple[float, float, float]:
     """Run the commands at once. Gives wall seconds, processor seconds and peak memory in MB."""
     began, used, peak = time.perf_counter(), sum(os.times()[2:4]), 0
     running = []
@@ -69,7 +75,7 @@ def timed(commands, environment=None, watch_memory=False):
     return time.perf_counter() - began, sum(os.times()[2:4]) - used, peak
 
 
-def tabcourse(exercise, count, folder, watch_memory=False):
+def tabcourse(exercise: Exercise, count: int, folder: Path, watch_memory: bool = False) -> Measured:
     (folder / "in").mkdir(parents=True)
     for student, notebook in submissions(exercise, count).items():
         (folder / "in" / f"{student}.ipynb").write_bytes(samples.to_bytes(notebook))
@@ -81,7 +87,7 @@ def tabcourse(exercise, count, folder, watch_memory=False):
     return *measured, full
 
 
-def for_nbgrader(exercise, cells):
+def for_nbgrader(exercise: Exercise, cells: list[Cell]) -> nbformat.NotebookNode:
     """The same cells, with each check as a test that raises unless it passes."""
     cells = [cell for cell in cells if cell.text != "sheet.summary()"]
     notebook = nbformat.reads(samples.to_bytes(cells).decode(), 4)
@@ -94,7 +100,9 @@ def for_nbgrader(exercise, cells):
     return notebook
 
 
-def nbgrader(program, exercise, count, folder, processes):
+def nbgrader(
+    program: Path, exercise: Exercise, count: int, folder: Path, processes: int
+) -> Measured:
     """nbgrader runs one notebook at a time, so each process gets a course and a share of them."""
     kernel = folder / "jupyter" / "kernels" / "course"
     kernel.mkdir(parents=True)
@@ -105,7 +113,7 @@ def nbgrader(program, exercise, count, folder, processes):
     environment |= {"TABCOURSE_DRAW": "1", "TABCOURSE_EXPECT": "passed"}
     environment["PATH"] = f"{program.parent}{os.pathsep}{os.environ['PATH']}"  # it calls alembic
 
-    def write(path, cells):
+    def write(path: Path, cells: list[Cell]) -> None:
         notebook = for_nbgrader(exercise, cells)
         notebook.metadata.kernelspec = spec | {"name": "course"}
         path.mkdir(parents=True)
@@ -126,7 +134,7 @@ def nbgrader(program, exercise, count, folder, processes):
     return *measured, full
 
 
-def versus(args, exercise, folder):
+def versus(args: argparse.Namespace, exercise: Exercise, folder: Path) -> None:
     theirs = nbgrader(args.nbgrader.absolute(), exercise, args.count, folder / "a", args.processes)
     ours = tabcourse(exercise, args.count, folder / "b")
     print("| Grader | Wall time (s) | Processor time (s) | Full marks |\n|---|--:|--:|--:|")
@@ -136,7 +144,7 @@ def versus(args, exercise, folder):
     print(f"| Ratio | {theirs[0] / ours[0]:.2f} | {theirs[1] / ours[1]:.2f} | |")
 
 
-def scaling(args, exercise, folder):
+def scaling(args: argparse.Namespace, exercise: Exercise, folder: Path) -> None:
     print("| Submissions | Wall time (s) | Processor time (s) | Peak memory (MB) | Full marks |")
     print("|--:|--:|--:|--:|--:|")
     for count in (args.count, 10 * args.count):
@@ -144,7 +152,7 @@ def scaling(args, exercise, folder):
         print(f"| {count} | {wall:.1f} | {processor:.1f} | {peak:.0f} | {full} |", flush=True)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     commands = parser.add_subparsers(required=True)
     for action, sheet in ((scaling, "01"), (versus, "04")):

@@ -11,26 +11,19 @@ import json
 import os
 import subprocess
 import sys
-import threading
+from contextlib import ExitStack
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import distributions
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from packaging.utils import canonicalize_name
 
-from tabcourse.authoring.address import Address
 from tabcourse.authoring.course import Course, label, read
 from tabcourse.authoring.execution import execute
-from tabcourse.authoring.publishing import publish
+from tabcourse.authoring.rehearsal import published_locally
 from tabcourse.authoring.running import run_all
 from tabcourse.errors import CourseError
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args: object) -> None:
-        pass
 
 
 def ask(python: Path, expression: str, **settings: str) -> list[str]:
@@ -61,14 +54,10 @@ def main() -> None:
     parser.add_argument("python", type=lambda text: Path(text).absolute())
     parser.add_argument("numbers", nargs="*", help="units to run, such as 04; default: all")
     args = parser.parse_args()
-    with TemporaryDirectory() as temporary:
+    with ExitStack() as stack:
+        temporary = stack.enter_context(TemporaryDirectory())
         edition = Path(temporary) / "edition"
-        server = ThreadingHTTPServer(
-            ("127.0.0.1", 0), partial(QuietHandler, directory=str(edition))
-        )
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = Address.of("OWNER/NAME", f"http://127.0.0.1:{server.server_port}")
-        publish(Course.find(Path(__file__)), address, edition, with_solutions=False)
+        stack.enter_context(published_locally(Course.find(Path(__file__)), edition))
 
         kernel = [args.python, "-m", "ipykernel", "install", "--prefix", temporary]
         subprocess.run(kernel, check=True, capture_output=True)

@@ -4,9 +4,7 @@ import json
 import re
 import shutil
 import subprocess
-import threading
-from functools import cache, partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from functools import cache
 from urllib.parse import unquote, urldefrag, urljoin
 
 import pytest
@@ -16,9 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 from sheet_cases import COURSE
 
 from tabcourse.authoring import exercises, markers, printing, running, slides
-from tabcourse.authoring.address import Address
 from tabcourse.authoring.course import label, read
-from tabcourse.authoring.publishing import publish
+from tabcourse.authoring.rehearsal import published_locally
 
 PAGES = [
     *(f"book/{path.stem}.html" for path in sorted(COURSE.root.glob("book/*.md"))),
@@ -34,11 +31,6 @@ def chapter(number):
     return next(page for page in PAGES if page.startswith(f"notebooks/{number}"))
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
-
-
 @pytest.fixture(scope="module")
 def edition(tmp_path_factory):
     return tmp_path_factory.mktemp("edition")
@@ -48,12 +40,8 @@ def edition(tmp_path_factory):
 def site(edition):
     """The address at which the published edition is served."""
     assert not running.stale(COURSE.chapters), "publishing would rerun and rewrite these"
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=edition)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = Address.of("OWNER/NAME", f"http://127.0.0.1:{server.server_port}")
-        publish(COURSE, address, edition, with_solutions=False)
+    with published_locally(COURSE, edition) as address:
         yield address.site
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -14,7 +13,7 @@ from nbformat import NotebookNode, from_dict, v4
 from tabcourse import expectation
 from tabcourse.authoring.course import METADATA, code_cells, name_cell
 from tabcourse.data import draws
-from tabcourse.errors import CourseError
+from tabcourse.errors import CourseError, without_colours
 
 CELL_SECONDS = 1800
 _LIST_HELPERS = """\
@@ -35,7 +34,7 @@ def _tidy(notebook: NotebookNode) -> None:
 
 def _explain(error: Exception) -> str:
     if isinstance(error, CellExecutionError):
-        return re.sub(r"\x1b\[[0-9;]*m", "", f"{error.ename}: {error.evalue}")
+        return without_colours(f"{error.ename}: {error.evalue}")
     if isinstance(error, CellTimeoutError):
         return f"It was still running after {CELL_SECONDS // 60} minutes."
     return "The kernel died, perhaps for lack of memory."

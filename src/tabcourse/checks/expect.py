@@ -160,13 +160,14 @@ def match(
 ) -> None:
     """Pass if `value` is close to `right`.
 
-    Each of `mistakes` pairs the result of a likely slip with the hint that names it.
+    Each of `mistakes` pairs the result of a likely slip with the hint that names it. A result that
+    is slow to work out may be a function, which a right answer never calls.
     `otherwise` is the hint when none of them fits.
     """
     if close(value, right, rtol, atol):
         return
     for wrong, hint in mistakes:
-        that(not close(value, wrong, rtol, atol), hint)
+        that(not close(value, wrong() if callable(wrong) else wrong, rtol, atol), hint)
     that(
         not any(close(value, np.round(right, places), 0, 1e-9) for places in range(5))
         or not close(value, right, 0.05),

@@ -1,13 +1,13 @@
 """Try out a student's functions and models. These run in the student's process."""
 
 import copy
-import re
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from tabcourse.checks.outcomes import Mistake, NotAttempted
+from tabcourse.errors import without_colours
 
 
 def is_blank(value: Any) -> bool:
@@ -20,7 +20,7 @@ def is_blank(value: Any) -> bool:
 
 def summarize(error: BaseException) -> str:
     """An exception on one line, without the colours and call details that Keras adds."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).split("Arguments received")[0]
+    text = without_colours(str(error)).split("Arguments received")[0]
     return f"{type(error).__name__}: {' '.join(text.split())[:300]}"
 
 

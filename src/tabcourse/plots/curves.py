@@ -16,7 +16,7 @@ from tabcourse.plots.style import DATA, NETWORK, TRAIN, VALIDATION
 _GREYS = LinearSegmentedColormap.from_list("density", ["#E4E7EA", "#4A545E"])
 
 
-def _or_new(ax: Axes | None) -> Axes:
+def axes_or_new(ax: Axes | None) -> Axes:
     return plt.subplots()[1] if ax is None else ax
 
 
@@ -25,7 +25,7 @@ def learning_curve(history: Any, metric: str = "loss", ax: Axes | None = None) -
     logs = getattr(history, "history", history)
     if metric not in logs:
         raise ValueError(f"Training recorded no {metric!r}. Choose from: {', '.join(logs)}.")
-    ax = _or_new(ax)
+    ax = axes_or_new(ax)
     epochs = np.arange(1, len(logs[metric]) + 1)
     ax.plot(epochs, logs[metric], color=TRAIN, label="training rows")
     if f"val_{metric}" in logs:
@@ -48,7 +48,7 @@ def binned_means(
     rows = pd.DataFrame({"x": np.ravel(x), "y": np.ravel(y)})
     groups = rows.x if rows.x.nunique() <= bins else pd.qcut(rows.x, bins, duplicates="drop")
     grouped = rows.groupby(groups, observed=True)
-    ax = _or_new(ax)
+    ax = axes_or_new(ax)
     ax.errorbar(
         grouped.x.mean(),
         grouped.y.mean(),
@@ -64,7 +64,7 @@ def binned_means(
 
 def density(x: ArrayLike, y: ArrayLike, ax: Axes | None = None, **hexbin: Any) -> Axes:
     """A scatter plot for many rows: darker hexagons hold more. Keywords go to `ax.hexbin`."""
-    ax = _or_new(ax)
+    ax = axes_or_new(ax)
     hexbin = {"gridsize": 45, "bins": "log", "cmap": _GREYS, "linewidths": 0.2, **hexbin}
     cells = ax.hexbin(np.ravel(x), np.ravel(y), mincnt=1, **hexbin)
     ax.figure.colorbar(cells, ax=ax, label="Rows per hexagon", format="%g")

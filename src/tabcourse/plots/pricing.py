@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from tabcourse import metrics
-from tabcourse.plots.curves import _or_new, intervals
+from tabcourse.plots.curves import axes_or_new, intervals
 from tabcourse.plots.style import BASELINE, DATA, NETWORK
 
 _MOST_POINTS = 1000  # more than a figure has pixels
@@ -24,7 +24,7 @@ def lorenz(
     """One price's Lorenz curve, with its Gini in the legend. Pass `ax` again to add another."""
     exposure_share, claim_share = metrics.lorenz_curve(observed, predicted, exposure)
     gini = metrics.gini(observed, predicted, exposure)
-    ax = _or_new(ax)
+    ax = axes_or_new(ax)
     if not ax.lines:
         ax.plot([0, 1], [0, 1], color=BASELINE, lw=1, label="flat price (Gini 0)")
     grid = np.linspace(0, 1, _MOST_POINTS + 1)
@@ -42,7 +42,7 @@ def lift(
     table: pd.DataFrame, label: str = "predicted", color: str = NETWORK, ax: Axes | None = None
 ) -> Axes:
     """Predicted and observed rates by band, from `metrics.lift_table`."""
-    ax = _or_new(ax)
+    ax = axes_or_new(ax)
     ax.plot(table.index, table["predicted"], "s-", color=color, markersize=4, label=label)
     ax.errorbar(
         table.index,

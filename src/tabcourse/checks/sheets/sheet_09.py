@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -202,8 +203,6 @@ def _cost_errors(given: Firms, slip: str = "") -> list[float]:
 @SHEET.task(5, points=2)
 def transforms_in_folds(given: Firms, cost_errors: Any) -> None:
     found = expect.array(cost_errors, "cost_errors", (5,))
-    if expect.close(found, _cost_errors(given)):
-        return
     peeked = "A transformer has seen the held-out rows. Fit both on each fold's training rows."
     hints = {
         "scaled": "Those errors are in transformed units. Undo the transform before you score.",
@@ -214,7 +213,7 @@ def transforms_in_folds(given: Firms, cost_errors: Any) -> None:
         found,
         _cost_errors(given),
         "In each fold: fit two transformers and a line on `train`, then predict and invert.",
-        *((_cost_errors(given, slip), hint) for slip, hint in hints.items()),
+        *((partial(_cost_errors, given, slip), hint) for slip, hint in hints.items()),
     )
 
 

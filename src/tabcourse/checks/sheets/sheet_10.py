@@ -77,7 +77,7 @@ def cross_validated_line(given: Men, ols_rmse: Any) -> None:
         (-r2, no_scoring),
         (np.mean(scores**2), "That is the MSE. Ask for its root."),
         (np.sqrt(np.mean(scores**2)), "Take each fold's root before you average."),
-        (-given.scores(ols, cv=5).mean(), "Those are the default folds. Pass `cv=folds`."),
+        (lambda: -given.scores(ols, cv=5).mean(), "Those are the default folds. Pass `cv=folds`."),
     )
 
 
@@ -237,17 +237,15 @@ def selection_inside_folds(given: Men, honest_r2: Any) -> None:
         return cross_val_score(model, x, given.y, cv=cv).mean()
 
     right = r2(honest, noise)
-    if expect.close(found, right):
-        return  # before working out the mistakes, each of which costs as much again
     expect.match(
         found,
         right,
         "Cross-validate a Pipeline of the same `SelectKBest` and OLS on `noise`, and average.",
         (
-            r2(line, select.fit_transform(noise, given.y)),
+            lambda: r2(line, select.fit_transform(noise, given.y)),
             "The 30 columns were still chosen with every man's wage. Start from `noise`.",
         ),
-        (r2(honest, noise, cv=5), "Those are the default folds. Pass `cv=folds`."),
+        (lambda: r2(honest, noise, cv=5), "Those are the default folds. Pass `cv=folds`."),
         (-right, "R² needs no change of sign. It can be negative."),
     )
 
@@ -257,23 +255,21 @@ def nested_folds(given: Men, nested_rmses: Any, chosen: Any) -> None:
     found = expect.array(nested_rmses, "nested_rmses", (5,))
     sizes = expect.array(chosen, "chosen", (5,))
     searches, right = given.nested["estimator"], -given.nested["test_score"]
-    if not expect.close(found, right):
-        chosen_once = _neighbour_search().fit(given.x, given.y).best_estimator_
-        expect.match(
-            found,
-            right,
-            "For each outer fold, search on its training rows and score the winner on the rest.",
-            (-right, NEGATED),
-            (
-                [-search.best_score_ for search in searches],
-                "Those are the winners' scores on the inner folds, which chose them. Score each "
-                "on its outer fold.",
-            ),
-            (
-                -given.scores(chosen_once),
-                "`n_neighbors` was chosen once, using all the rows. Search within each outer fold.",
-            ),
-        )
+    expect.match(
+        found,
+        right,
+        "For each outer fold, search on its training rows and score the winner on the rest.",
+        (-right, NEGATED),
+        (
+            [-search.best_score_ for search in searches],
+            "Those are the winners' scores on the inner folds, which chose them. Score each "
+            "on its outer fold.",
+        ),
+        (
+            lambda: -given.scores(_neighbour_search().fit(given.x, given.y).best_estimator_),
+            "`n_neighbors` was chosen once, using all the rows. Search within each outer fold.",
+        ),
+    )
     expect.match(
         sizes,
         [search.best_params_[NEIGHBOURS] for search in searches],

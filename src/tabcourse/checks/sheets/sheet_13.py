@@ -106,8 +106,6 @@ def own_deviance(given: Pricing, usual: Any, with_zeros: Any) -> None:
 def frequency_glm(given: Pricing, glm_frequency: Any) -> None:
     right = given.frequency()
     found = expect.array(glm_frequency, "glm_frequency", right.shape)
-    if expect.close(found, right, rtol=2e-3):
-        return  # the likely slips below take two more fits
     expect.match(
         found,
         right,
@@ -118,8 +116,14 @@ def frequency_glm(given: Pricing, glm_frequency: Any) -> None:
             right * given.validation.exposure,
             "Those are each cell's expected claims. For claims per year, predict with no offset.",
         ),
-        (given.glm(given.train.claims), "Exposure was left out, so this predicts claims per cell."),
-        (given.frequency(weighted=False), "You fitted rates without weighting them by exposure."),
+        (
+            lambda: given.glm(given.train.claims),
+            "Exposure was left out, so this predicts claims per cell.",
+        ),
+        (
+            lambda: given.frequency(weighted=False),
+            "You fitted rates without weighting them by exposure.",
+        ),
         (np.log(right), "Those are the logarithms of the frequencies. Take `np.exp`."),
         rtol=2e-3,
     )
