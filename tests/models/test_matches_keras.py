@@ -140,6 +140,15 @@ def test_last_batch_of_one_row_of_all_rows_or_absent(n_rows, batch_size):
     assert_same(fitted, *expected)
 
 
+def test_a_table_of_860_000_rows():
+    x, y = np.tile(X, (20_000, 1)), np.tile(Y, 20_000)
+    options = {"epochs": 2, "batch_size": 2**15}
+    fitted = estimator(stack(), **options).fit(x, y)
+    assert fitted.fallback_reason_ is None
+    assert len(x) * fitted.model_.count_params() > layout.LONG_EPOCH
+    assert_same(fitted, *plain_fit(stack(), x, y, **options))
+
+
 @pytest.fixture
 def large_table(monkeypatch):
     """Rows that are treated as a long epoch's: the last batch is taken outside XLA."""
@@ -176,6 +185,18 @@ def test_a_large_table_is_shuffled_as_on_the_plain_route(large_table):
     plain = estimator(stack(), callbacks=[keras.callbacks.Callback()], **options).fit(x, y)
     assert fast.fallback_reason_ is None
     assert_same(fast, plain.model_, plain.history_)
+
+
+def test_dropout_draws_afresh_for_every_batch_of_a_large_table(large_table):
+    x, y, _ = large_table
+    build = stack(dense, lambda: layers.Dropout(0.3))
+    first, second = (estimator(build, batch_size=5000).fit(x, y) for _ in range(2))
+    assert first.fallback_reason_ is None
+    assert (first.predict(X) == second.predict(X)).all()
+    plain, _ = plain_fit(build, x, y, batch_size=5000)
+    np.testing.assert_array_equal(
+        first.model_.layers[1].seed_generator.state, plain.layers[1].seed_generator.state
+    )
 
 
 def test_epochs_that_span_several_calls_continue_the_same_run():
