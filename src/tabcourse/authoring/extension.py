@@ -11,7 +11,18 @@ from sphinx.application import Sphinx
 
 GLOSSARY = "book/glossary"
 # These have everyday meanings too, so they are linked only where a chapter puts them in bold.
-AMBIGUOUS = {"bias", "feature", "fold", "kernel", "level", "loading", "loss", "target", "weight"}
+AMBIGUOUS = {
+    "bias",
+    "credibility",
+    "feature",
+    "fold",
+    "kernel",
+    "level",
+    "loading",
+    "loss",
+    "target",
+    "weight",
+}
 
 
 @cache
