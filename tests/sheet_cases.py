@@ -17,7 +17,7 @@ from tabcourse.authoring import freshness
 from tabcourse.authoring.course import Course, code_cells, label, read
 from tabcourse.authoring.setup_cell import is_setup
 from tabcourse.checks import sheets
-from tabcourse.checks.tasks import UNREADABLE
+from tabcourse.checks.sheets import UNREADABLE
 
 COURSE = Course(Path(__file__).parents[1])
 matplotlib.use("agg")
@@ -96,8 +96,7 @@ class SheetCases:
             }
             namespace |= {"np": np, "pd": pd} | variables
             run(code, namespace)
-            task = sheet.tasks[number]
-            return task.judge(task.reduce(namespace, given), given)
+            return sheet.judge(number, sheet.reduce(number, namespace, given), given)
 
         return check
 

@@ -19,8 +19,8 @@ SHEET = sheets.find(1)
 
 
 def result(number, draw=None, **variables):
-    task, rows = SHEET.tasks[number], SHEET.given(draw)
-    return task.judge(task.reduce(variables, rows), rows)
+    rows = SHEET.given(draw)
+    return SHEET.judge(number, SHEET.reduce(number, variables, rows), rows)
 
 
 @settings(derandomize=True, deadline=None)
@@ -43,12 +43,12 @@ def test_a_keras_answer_is_judged_in_a_process_without_tensorflow():
     sheet = sheets.find(3)
     normalizer = layers.Normalization()
     normalizer.adapt(sheet.given(5).train[["education", "experience"]].to_numpy(float))
-    reduced = sheet.tasks[3].reduce({"normalizer": normalizer}, sheet.given(5))
+    reduced = sheet.reduce(3, {"normalizer": normalizer}, sheet.given(5))
     code = (
         "import sys; sys.modules['keras'] = sys.modules['tensorflow'] = None\n"
         "from tabcourse.checks import sheets\n"
         "sheet, reduced = sheets.find(3), input()\n"
-        "print([sheet.tasks[3].judge(reduced, sheet.given(draw)).status for draw in (5, 6)])"
+        "print([sheet.judge(3, reduced, sheet.given(draw)).status for draw in (5, 6)])"
     )
     done = subprocess.run([sys.executable, "-c", code], input=reduced, text=True, stdout=-1)
     assert done.stdout.strip() == "['passed', 'failed']"
@@ -82,8 +82,8 @@ def test_a_function_that_raises_or_exits_is_reported():
 
 
 def test_a_function_that_changes_its_arguments_spoils_no_later_check():
-    task, rows = SHEET.tasks[4], SHEET.given(None)
-    task.reduce({"metrics": lambda actual, predicted: actual.fill(0)}, rows)
+    rows = SHEET.given(None)
+    SHEET.reduce(4, {"metrics": lambda actual, predicted: actual.fill(0)}, rows)
     assert rows.validation.wage.min() > 0
 
 
@@ -95,7 +95,7 @@ def test_blank_and_missing_answers_are_not_attempted():
 
 @pytest.mark.parametrize("forged", ["", "true", json.dumps({"status": "passed"}), '["answers"]'])
 def test_a_forged_reduction_does_not_pass(forged):
-    assert SHEET.tasks[1].judge(forged, SHEET.given(None)).status == "failed"
+    assert SHEET.judge(1, forged, SHEET.given(None)).status == "failed"
 
 
 def test_a_check_stops_a_test_but_never_a_student(monkeypatch, capsys):

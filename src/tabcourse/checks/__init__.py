@@ -1,7 +1,7 @@
 """Self-checks for the exercise sheets.
 
-A check has two halves. `Task.reduce` turns a student's variables into JSON, in the student's
-process. `Task.judge` reads that JSON and runs none of the student's code, so a grader can call it
+A check has two halves. `Sheet.reduce` turns a student's variables into JSON, in the student's
+process. `Sheet.judge` reads that JSON and runs none of the student's code, so a grader can call it
 anywhere.
 """
 

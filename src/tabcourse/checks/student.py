@@ -4,11 +4,12 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from tabcourse import data, verdicts
+from tabcourse import verdicts
 from tabcourse.checks import sheets
 from tabcourse.checks.outcomes import Result
-from tabcourse.checks.tasks import Sheet, Task
+from tabcourse.data import draws
 from tabcourse.expectation import expected_status
+from tabcourse.outline import Task
 from tabcourse.verdicts import Verdict
 
 
@@ -21,15 +22,21 @@ def _verdict(task: Task, result: Result) -> Verdict:
     return Verdict("open", f"Task {task.number} not attempted.", result.hint)
 
 
+def _callers_variables() -> dict[str, Any]:
+    """Those of the notebook that called the method that calls this."""
+    return sys._getframe(2).f_globals  # noqa: SLF001 (Python documents it)
+
+
 class Checker:
     """Checks the variables of the notebook that calls it."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self._tasks = sheet.tasks
-        self._given = sheet.prepare(data.load)
+    def __init__(self, sheet: sheets.Sheet) -> None:
+        self._sheet, self._tasks = sheet, sheet.tasks
+        self._given = sheet.given(draws.current())
 
     def _result(self, task: Task, namespace: Mapping[str, Any]) -> Result:
-        result = task.judge(task.reduce(namespace, self._given), self._given)
+        reduced = self._sheet.reduce(task.number, namespace, self._given)
+        result = self._sheet.judge(task.number, reduced, self._given)
         if expected_status() not in (None, result.status):
             raise AssertionError(f"Expected {expected_status()!r}: {_verdict(task, result)}")
         return result
@@ -41,20 +48,20 @@ class Checker:
             usage = f"Give `check` a task's number, from 1 to {len(self._tasks)}."
             verdicts.show([Verdict("open", "No such task.", usage)])
             return
-        verdicts.show([_verdict(task, self._result(task, sys._getframe(1).f_globals))])
+        verdicts.show([_verdict(task, self._result(task, _callers_variables()))])
 
     def summary(self) -> None:
         """Check every task, and add up the points."""
-        namespace = sys._getframe(1).f_globals
-        results = {task: self._result(task, namespace) for task in self._tasks.values()}
-        earned = sum(task.points for task, result in results.items() if result.status == "passed")
-        possible = sum(task.points for task in results)
+        namespace = _callers_variables()
+        results = [(task, self._result(task, namespace)) for task in self._tasks.values()]
+        earned = sum(task.points for task, result in results if result.status == "passed")
+        possible = sum(task.points for task, _ in results)
         total = Verdict(
             "good" if earned == possible else "open",
             f"{earned} of {possible} points",
             "on the checked tasks. Written answers are marked by a person.",
         )
-        verdicts.show([*(_verdict(task, result) for task, result in results.items()), total])
+        verdicts.show([*(_verdict(task, result) for task, result in results), total])
 
 
 def start(number: str | int) -> Checker:

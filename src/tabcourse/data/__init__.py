@@ -1,6 +1,7 @@
 """The course's tables."""
 
 import os
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -12,6 +13,12 @@ DOWNLOADED = ("energy", "swedish_63", "french_policies", "french_claims")
 def names() -> list[str]:
     """Every name that `load` accepts."""
     return [*bundled.manifest(), *DOWNLOADED]
+
+
+def named_in(code: Iterable[str]) -> list[str]:
+    """The tables whose names stand in quotes in some pieces of code."""
+    text = "\n".join(code).replace("'", '"')
+    return [name for name in names() if f'"{name}"' in text]
 
 
 def load_whole(name: str) -> pd.DataFrame:
@@ -27,12 +34,11 @@ def load_whole(name: str) -> pd.DataFrame:
 
 def load(name: str) -> pd.DataFrame:
     """A fresh copy of one of the course's tables. The book's data pages describe the columns."""
-    draw = os.environ.get(draws.VARIABLE)
-    return draws.draw_rows(load_whole(name), int(draw) if draw else None)
+    return draws.draw_rows(load_whole(name), draws.current())
 
 
 def read_table(path: str | os.PathLike[str]) -> pd.DataFrame:
     """Your own CSV or Excel file as a table, or an error that says what is unclear about it."""
-    from tabcourse.data import reading  # here, so that chapters don't depend on it
+    from tabcourse.data import reading  # its libraries are slow to import
 
     return reading.read_table(path)

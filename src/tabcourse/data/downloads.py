@@ -8,6 +8,7 @@ import pandas as pd
 
 from tabcourse.data import remote
 from tabcourse.data.remote import RemoteFile
+from tabcourse.files import write_atomically
 
 _CASDATASETS = ("dutangc/CASdatasets", "9aa07b9d7f07c6d877674decc95503bf1f0fd8c5")
 
@@ -63,9 +64,7 @@ def load(name: str) -> pd.DataFrame:
 
     table = getattr(case_tables, name)(*paths)
     with suppress(OSError):  # A cache that can't be written costs time and nothing else.
-        remote.write_atomically(
-            parsed_copy, lambda part: table.to_parquet(part, write_page_checksum=True)
-        )
+        write_atomically(parsed_copy, lambda part: table.to_parquet(part, write_page_checksum=True))
     return table
 
 

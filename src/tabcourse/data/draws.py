@@ -1,10 +1,17 @@
 """Other draws of a table's rows, so that a number pasted into a sheet is wrong when graded."""
 
+import os
+
 import numpy as np
 import pandas as pd
 
 VARIABLE = "TABCOURSE_DRAW"
 SHARE = 0.9
+
+
+def current() -> int | None:
+    """The draw that a grader has asked for, or None."""
+    return int(draw) if (draw := os.environ.get(VARIABLE)) else None
 
 
 def draw_rows(table: pd.DataFrame, draw: int | None) -> pd.DataFrame:

@@ -4,12 +4,11 @@ import os
 import shutil
 import time
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tabcourse.errors import CourseError
+from tabcourse.files import write_atomically
 
 with warnings.catch_warnings():
     # In a notebook without ipywidgets, pooch's progress bar is plain text, which is fine.
@@ -90,15 +89,6 @@ def fetch(file: RemoteFile, folder: Path) -> Path:
             "TABCOURSE_CACHE sets the folder for downloads."
         ) from None
     return target
-
-
-def write_atomically(target: Path, write: Callable[[Path], object]) -> None:
-    """Have `write` fill a scratch path, then rename it: other processes see all of it or none."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
-        part = Path(scratch) / target.name
-        write(part)
-        part.replace(target)
 
 
 def _download(file: RemoteFile, part: Path, target: Path) -> None:

@@ -1,0 +1,170 @@
+"""Judges for sheet 1: data, splits and baselines."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import r2_score
+
+from tabcourse.checks import expect
+from tabcourse.checks.given import Given
+
+from ..probes.sheet_01 import trial
+
+
+def task_1(given: Given, share_below_mean: Any) -> None:
+    below = given.wages.wage < given.wages.wage.mean()
+    expect.match(
+        expect.number(share_below_mean, "share_below_mean"),
+        below.mean(),
+        "Compare each wage in `wages` with the mean wage, then average the True and False values.",
+        (below.sum(), "That is the number of men. Divide by the number of rows to get a share."),
+        (100 * below.mean(), "That is a percentage. Give a share between 0 and 1."),
+        (1 - below.mean(), "That is the share who earn more than the mean. Turn the `>` round."),
+    )
+
+
+def task_2(given: Given, clean: Any) -> None:
+    table = expect.table(clean, "clean")
+    forbidden = {
+        "worker_id": "names a row and says nothing about the man: it is an identifier",
+        "yearly_pay": "is the wage times 52, so it is a leak",
+        "top_quarter": "can't be filled in without knowing the wage, so it is a leak too",
+    }
+    for column, reason in forbidden.items():
+        expect.that(column not in table, f"`{column}` {reason}.")
+    expect.that("wage" in table, "Keep `wage`. It is the target, and a model learns from it.")
+    expect.that("age" in table, "Keep `age`. It is computed from features, not from the wage.")
+    for column in given.wages.columns.drop("worker_id"):
+        expect.that(column in table, f"Keep `{column}`. You can know it without knowing the wage.")
+    expect.that(len(table) == len(given.wages), "Drop columns only. `clean` needs every row.")
+    expect.match(
+        np.sort(expect.numbers(table.wage, 'clean["wage"]')),
+        np.sort(given.wages.wage),
+        "The wages in `clean` differ from those in `extended`. Leave the values as they are.",
+    )
+
+
+def task_3(given: Given, my_train: Any, my_validation: Any, my_test: Any) -> None:
+    parts = {"my_train": my_train, "my_validation": my_validation, "my_test": my_test}
+    for name, part in parts.items():
+        expect.that(
+            set(given.wages) <= set(expect.table(part, name)),
+            f"`{name}` should have all the columns of `wages`. Split `wages`, not `clean`.",
+        )
+    ids = pd.concat([part.worker_id for part in parts.values()])
+    expect.that(
+        ids.is_unique,
+        "Some men are in two parts. Make the second split from the rows that the first one left.",
+    )
+    expect.that(set(ids) == set(given.wages.worker_id), "Put every row of `wages` in one part.")
+    shares = [len(part) / len(ids) for part in parts.values()]
+    expect.that(
+        np.allclose(shares, [0.6, 0.2, 0.2], atol=0.01),
+        f"Your parts hold {shares[0]:.0%}, {shares[1]:.0%} and {shares[2]:.0%} of the rows, not "
+        "60%, 20% and 20%. The second `test_size` is a share of the rows that remain.",
+    )
+    for name, part in parts.items():
+        expect.that(
+            abs(part.worker_id.mean() - ids.mean()) < 0.15 * ids.std(),
+            f"`{name}` comes from one stretch of the file, which is sorted. Shuffle, then cut.",
+        )
+
+
+def task_4(given: Given, result: Any) -> None:
+    mae, rmse, r2 = expect.several(result, "metrics(actual, predicted)", 3)
+    actual, predicted = trial(given)
+    errors = actual - predicted
+    mse = np.mean(errors**2)
+    expect.match(
+        expect.number(mae, "mae"),
+        np.abs(errors).mean(),
+        "The first value, MAE, should be the mean of the errors' absolute values.",
+        (errors.mean(), "In your MAE, errors of opposite sign cancel. Take `np.abs` first."),
+        (-errors.mean(), "In your MAE, errors of opposite sign cancel. Take `np.abs` first."),
+        (np.abs(errors).sum(), "Your MAE is a sum. Take the mean."),
+    )
+    expect.match(
+        expect.number(rmse, "rmse"),
+        np.sqrt(mse),
+        "For the second value, RMSE: square the errors, take their mean, then the square root.",
+        (mse, "Your RMSE is the MSE. Take its square root."),
+        (np.abs(errors).mean(), "Your RMSE takes the root too early. Average the squares first."),
+    )
+    expect.match(
+        expect.number(r2, "r2"),
+        r2_score(actual, predicted),
+        "The third value, R², is 1 minus the squared errors' sum over the sum of squared "
+        "distances of `actual` from its mean.",
+        (r2_score(predicted, actual), "Your R² has `actual` and `predicted` swapped."),
+        (mse / actual.var(), "That fraction is the part left unexplained. Subtract it from 1."),
+        (
+            np.corrcoef(actual, predicted)[0, 1] ** 2,
+            "That is the squared correlation, which overlooks predictions that are all too low. "
+            "Use the errors, as in the chapter's formula.",
+        ),
+    )
+
+
+def task_5(given: Given, baseline_mae: Any) -> None:
+    train, validation = given.train.wage, given.validation.wage
+
+    def mae(constant: float, actual: pd.Series = validation) -> float:
+        return (actual - constant).abs().mean()
+
+    peeked = "The constant has seen the validation rows. Learn it from `train` alone."
+    expect.match(
+        expect.number(baseline_mae, "baseline_mae"),
+        mae(train.median()),
+        "Take the constant from `train`, and average its absolute errors on `validation`.",
+        (mae(train.mean()), "You used the mean, which suits RMSE. Which constant suits MAE?"),
+        (mae(train.median(), train), "That is the MAE on `train`. Score on `validation`."),
+        (mae(train.median(), given.test.wage), "That is the MAE on `test`. Leave those rows shut."),
+        (mae(validation.median()), peeked),
+        (mae(given.wages.wage.median()), peeked),
+        (train.median(), "That is the constant itself. Now compute its MAE on `validation`."),
+        rtol=1e-6,
+    )
+
+
+def task_6(given: Given, lookup_predictions: Any) -> None:
+    keys = ["education", "experience"]
+
+    def look_up(rows: pd.DataFrame, statistic: str) -> pd.Series:
+        table = rows.groupby(keys).wage.agg(statistic).rename("found")
+        return given.validation.join(table, on=keys).found
+
+    medians, fallback = look_up(given.train, "median"), given.train.wage.median()
+    if isinstance(lookup_predictions, pd.Series | np.ndarray):
+        expect.that(
+            lookup_predictions.size != medians.count() or medians.notna().all(),
+            "The men with no match in `train` were dropped. Keep every row of `validation`: "
+            '`merge` needs `how="left"` for that.',
+        )
+        expect.that(
+            np.sum(pd.isna(lookup_predictions)) != medians.isna().sum() or medians.notna().all(),
+            "The men with no match in `train` got NaN. Give them your constant from task 5.",
+        )
+    found = expect.array(lookup_predictions, "lookup_predictions", medians.shape)
+    matched = medians.notna().to_numpy()
+    expect.that(
+        not expect.close(np.sort(found), np.sort(medians.fillna(fallback)))
+        or expect.close(found, medians.fillna(fallback)),
+        "The values are right but their order isn't. Keep the order of `validation`'s rows.",
+    )
+    peeked = "Your table has seen the validation wages. Build it from `train` alone."
+    expect.match(
+        found[matched],
+        medians[matched],
+        "Group `train` by both `education` and `experience`, and look up each validation row.",
+        (look_up(given.train, "mean")[matched], "Group means suit RMSE. What suits MAE?"),
+        *(
+            (look_up(rows, "median")[matched], peeked)
+            for rows in (given.validation, given.learning, given.wages)
+        ),
+    )
+    expect.match(
+        found,
+        medians.fillna(fallback),
+        "The matched men are right. The others should get the median wage of `train`.",
+    )

@@ -1,0 +1,124 @@
+"""Judges for sheet 3: normalization."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LinearRegression
+
+from tabcourse.checks import expect
+from tabcourse.checks.given import Given
+
+from ..probes.sheet_03 import COLUMNS, stored
+from . import keras_answers
+
+
+def task_1(given: Given, experience_z: Any) -> None:
+    years = given.train.experience
+    expect.match(
+        expect.array(experience_z, "experience_z", years.shape),
+        (years - years.mean()) / years.std(),
+        "Subtract the column's mean, then divide by its standard deviation.",
+        (years - years.mean() / years.std(), "Only the mean was divided. Add brackets."),
+        (
+            (years - years.mean()) / years.var(),
+            "Divide by the standard deviation, not the variance.",
+        ),
+        (years / years.std(), "Subtract the mean before you divide."),
+    )
+
+
+def task_2(given: Given, validation_scaled: Any) -> None:
+    rows, pilot = given.validation[COLUMNS], given.train.head(60)[COLUMNS]
+
+    def scaled_by(source: pd.DataFrame | np.ndarray) -> pd.DataFrame:
+        return (rows - source.min()) / (source.max() - source.min())
+
+    right = scaled_by(pilot)
+    expect.match(
+        expect.array(validation_scaled, "validation_scaled", rows.shape),
+        right,
+        "For each column: subtract its minimum in `pilot`, and divide by its range in `pilot`.",
+        (scaled_by(rows), "The minimum and maximum should come from `pilot`, the training rows."),
+        (scaled_by(given.train[COLUMNS]), "In this task the training rows are `pilot`."),
+        (scaled_by(pilot.to_numpy()), "Each column needs its own minimum and maximum: `axis=0`."),
+        (
+            right.clip(0, 1),
+            "Don't clip. A value outside 0 to 1 is simply beyond the pilot's range.",
+        ),
+        ((rows - pilot.min()) / pilot.max(), "Divide by the range: maximum minus minimum."),
+    )
+
+
+def task_3(given: Given, normalizer: Any) -> None:
+    expect.that(
+        normalizer is not None,
+        "`normalizer` is None. `adapt` changes the layer and returns nothing, so make the layer "
+        "on one line and adapt it on the next.",
+    )
+    keras_answers.adapted_on(
+        expect.network(normalizer, "normalizer"),
+        "normalizer",
+        given.train[COLUMNS],
+        "The layer's statistics are not those of the training rows. Adapt it on `train[columns]` "
+        "alone, with no validation or test rows.",
+    )
+
+
+def task_4(given: Given, result: Any) -> None:
+    z, mean, variance = stored(given)
+    std = np.sqrt(variance)
+    expect.match(
+        expect.array(result, "denormalize(z, mean, variance)", z.shape),
+        z * std + mean,
+        "Multiply by the standard deviation, then add the mean.",
+        (z * variance + mean, "The layer stores the variance. Take its square root."),
+        ((z + mean) * std, "The order is reversed: multiply first, and add the mean last."),
+        ((z - mean) / std, "That normalizes again. Go the other way."),
+    )
+
+
+def task_5(given: Given, graduate_wages: Any) -> None:
+    x, y = given.train[COLUMNS].to_numpy(dtype=float), given.train.wage.to_numpy()
+    new = given.validation.query("education >= 16")[COLUMNS].to_numpy(dtype=float)
+
+    def z(rows: np.ndarray, source: np.ndarray) -> np.ndarray:
+        return (rows - source.mean(axis=0)) / source.std(axis=0)
+
+    predict = LinearRegression().fit(z(x, x), z(y, y)).predict
+
+    def dollars(rows: np.ndarray) -> np.ndarray:
+        return predict(rows) * y.std() + y.mean()
+
+    expect.match(
+        expect.array(graduate_wages, "graduate_wages", (len(new),)),
+        dollars(z(new, x)),
+        "Scale the inputs with the statistics of `x`, predict, and scale back with those of `y`.",
+        (predict(z(new, x)), "These are z-scores of the wage. Scale them back to dollars."),
+        (dollars(new), "The model was given raw years. Scale its inputs as in training."),
+        (predict(new), "Scale the inputs on the way in, and the predictions on the way out."),
+        (
+            dollars(z(new, new)),
+            "The graduates were scaled by their own statistics, which makes them look average. "
+            "Use those of the training rows.",
+        ),
+        rtol=3e-4,
+    )
+
+
+def task_6(given: Given, epochs_needed: Any) -> None:
+    steps = 52 * given.train.wage.mean() / 0.001
+    epochs = steps / np.ceil(len(given.train) / 32)
+    expect.match(
+        expect.number(epochs_needed, "epochs_needed"),
+        epochs,
+        "Divide the mean yearly pay by the distance that the bias can move in one epoch.",
+        (steps, "That is the number of steps. How many steps are there in an epoch?"),
+        (epochs / 52, "That is for the weekly wage. Her target is 52 times as large."),
+        (steps / len(given.train), "There is one step for each batch of 32, not for each row."),
+        (
+            epochs * given.train.wage.median() / given.train.wage.mean(),
+            "With MSE, the bias heads for the mean and not the median.",
+        ),
+        rtol=3e-3,
+    )

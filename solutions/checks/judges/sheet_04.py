@@ -1,0 +1,131 @@
+"""Judges for sheet 4: one neuron is a line."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import minimize
+
+from tabcourse.checks import expect
+from tabcourse.checks.given import Given
+
+from ..probes.sheet_04 import BOTH, EDUCATION, GRID, inputs_of
+from . import keras_answers
+
+
+def _is_finished(given: Given, columns: list[str], name: str, predicted: Any) -> None:
+    """Fail unless the training MAE is within 1% of the best that a line can do."""
+    wages = given.train.wage.to_numpy()
+    x = np.column_stack([np.ones(len(wages)), inputs_of(given.train, columns)])
+    start = np.linalg.lstsq(x, wages)[0]
+    best = minimize(lambda p: np.abs(wages - x @ p).mean(), start, method="Nelder-Mead").fun
+    mae = np.abs(wages - expect.array(predicted, f"{name}.predict(...)", wages.shape)).mean()
+    short = np.median(predicted) < 0.9 * np.median(wages)
+    expect.that(
+        mae < 1.01 * best,
+        f"The training MAE of `{name}` is {mae:.0f}, and one neuron can reach {best:.0f}. "
+        + (
+            "Its predictions are still too low: the bias ran out of steps. Raise the learning rate."
+            if short
+            else "Check that it learns wages by MAE from the right columns, in the right order. "
+            "If its learning curve is jumpy, lower the learning rate."
+        ),
+    )
+
+
+def task_1(given: Given, built: Any) -> None:
+    network = keras_answers.one_neuron(built, "build_line(x)", inputs=2)
+    keras_answers.adapted_on(
+        network,
+        "build_line(x)",
+        given.train.head(500)[BOTH],
+        "Adapt the normalizer on the function's argument, `x`.",
+    )
+    expect.that(network.layers[0].kind == "Normalization", "Put the normalizer before the neuron.")
+
+
+def task_2(given: Given, model: Any, history: Any, predicted: Any) -> None:
+    network = keras_answers.one_neuron(model, "model", inputs=1)
+    logs = expect.history(history, "history")
+    keras_answers.statistics(network, "model")
+    expect.that(network.loss == "mean_absolute_error", 'Compile `model` with `loss="mae"`.')
+    expect.that(network.optimizer == "Adam", "Use the Adam optimizer.")
+    expect.that({"mse", "mean_squared_error"} & set(logs), 'Record MSE: `metrics=["mse"]`.')
+    expect.that("val_loss" in logs, "No validation rows were scored. Pass `validation_data`.")
+    expect.that(len(logs["loss"]) <= 15, "Use 15 epochs at most, and a larger learning rate.")
+    keras_answers.trained(network, "model")
+    expect.that(
+        network.steps <= 15 * np.ceil(len(given.train) / 256),
+        f"`model` took {network.steps:,} steps, too many for 15 epochs in batches of 256. Set "
+        "`batch_size`, and build the model afresh before you fit again.",
+    )
+    _is_finished(given, EDUCATION, "model", predicted)
+    line = np.polyfit(given.train.education, np.ravel(predicted), deg=1)
+    mae = (given.validation.wage - np.polyval(line, given.validation.education)).abs().mean()
+    expect.that(
+        np.isclose(logs["val_loss"], mae, rtol=1e-3).any(),
+        "`history` doesn't hold this model's MAE on the validation rows. They aren't part of "
+        "`x_train`, so `validation_split` can't reach them: pass them as `validation_data`.",
+    )
+
+
+def task_3(given: Given, answer: Any, line: Any) -> None:
+    expect.that(
+        expect.numbers(answer, "grid_predictions").size != 18,
+        "That is 18 predictions, and 0 to 18 makes 19. `np.arange` stops before its end value.",
+    )
+    line = expect.array(line, "model.predict(...)", (19,))
+    z = (GRID.ravel() - given.train.education.mean()) / given.train.education.std()
+    expect.match(
+        expect.array(answer, "grid_predictions", (19,)),
+        line,
+        "These aren't what `model` predicts for 0 to 18. If you retrained it, rerun this task.",
+        (line[0] + (line[1] - line[0]) * z, "The years were normalized twice. Pass raw years."),
+        rtol=1e-3,
+    )
+
+
+def task_4(given: Given, answer: Any, line: Any) -> None:
+    line = expect.array(line, "model.predict(...)", (19,))
+
+    def errors(rows: pd.DataFrame) -> pd.Series:
+        return rows.wage - line[rows.education]
+
+    validation = given.validation
+    each_against_all = np.abs(validation.wage.to_numpy() - line.reshape(-1, 1)).mean(axis=1)
+    expect.match(
+        expect.number(answer, "validation_mae"),
+        errors(validation).abs().mean(),
+        "Average the absolute errors of `model` on the validation rows. If you retrained it, "
+        "rerun this task.",
+        (
+            each_against_all[validation.education].mean(),
+            "Shapes (n,) and (n, 1) were broadcast, so every man was compared with every "
+            "prediction. Flatten the predictions with `.ravel()`.",
+        ),
+        (errors(given.train).abs().mean(), "That is the MAE on the training rows."),
+        (errors(validation).mean(), "Errors of opposite sign are cancelling. Take `np.abs` first."),
+    )
+
+
+def task_5(given: Given, model: Any, results: Any) -> None:
+    network = keras_answers.one_neuron(model, "model", inputs=1)
+    mean, std = keras_answers.statistics(network, "model")
+    w, b = (weights.item() for weights in network.of_kind("Dense")[0].weights)
+    years = np.array([8.0, 16.0])
+    expect.match(
+        [expect.number(result, "by_hand(years)") for result in results],
+        w * (years - mean) / std + b,
+        "Turn the years into a z-score, multiply by the weight, and add the bias.",
+        (w * years + b, "The neuron doesn't see years. Apply the normalizer's statistics first."),
+        (w * (years - mean) / std**2 + b, "The layer stores the variance. Take its square root."),
+        (
+            b * (years - mean) / std + w,
+            "`get_weights()` gives the kernel first and the bias second.",
+        ),
+    )
+
+
+def task_6(given: Given, model: Any, predicted: Any) -> None:
+    keras_answers.trained(keras_answers.one_neuron(model, "better_model", 2), "better_model")
+    _is_finished(given, BOTH, "better_model", predicted)

@@ -1,0 +1,184 @@
+"""Judges for sheet 11: the final model."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_pinball_loss, root_mean_squared_error
+
+from tabcourse.checks import expect
+from tabcourse.checks.given import Given
+
+from ..probes.sheet_11 import FEATURES, trial
+
+GROUPS = ["graduate", "other"]
+CLIENTS = np.array([[12, 10], [18, 58], [2, 1], [16, 30]])
+
+
+def _line(fitted_on: pd.DataFrame, rows: pd.DataFrame) -> np.ndarray:
+    return LinearRegression().fit(fitted_on[FEATURES], fitted_on.wage).predict(rows[FEATURES])
+
+
+def _errors(given: Given, rows: pd.DataFrame) -> pd.Series:
+    return rows.wage - _line(given.train, rows)
+
+
+def _calibration(given: Given) -> pd.DataFrame:
+    return given.validation.head(150)
+
+
+def _margin(misses: pd.Series, coverage: float = 0.8, shift: int = 0) -> float:
+    return np.sort(misses)[math.ceil(coverage * (len(misses) + 1)) - 1 + shift]
+
+
+def task_1(given: Given, ensemble_rmse: Any) -> None:
+    each = [_line(given.train.iloc[start : start + 40], given.test) for start in range(0, 400, 40)]
+    singles = np.array([root_mean_squared_error(given.test.wage, one) for one in each])
+    right = root_mean_squared_error(given.test.wage, np.mean(each, axis=0))
+    typical = "That is how a typical member scores. Average the predictions, then score them."
+    expect.match(
+        expect.number(ensemble_rmse, "ensemble_rmse"),
+        right,
+        "Average each man's ten predictions, and compare the result with his wage in `test`.",
+        (singles.mean(), typical),
+        (np.sqrt(np.mean(singles**2)), typical),
+        (singles.min(), "That is the best member, picked on the test rows. Use all ten."),
+        (right**2, "That is the MSE. Take its square root."),
+    )
+
+
+def task_2(given: Given, losses: Any) -> None:
+    actual, predicted = trial(given)
+    errors = actual - predicted
+    for level, loss in zip((0.9, 0.2), losses, strict=True):
+        right = mean_pinball_loss(actual, predicted, alpha=level)
+        expect.match(
+            expect.number(loss, "quantile_loss(...)"),
+            right,
+            "Charge `level` per dollar too low and `1 - level` per dollar too high, then average.",
+            (
+                mean_pinball_loss(actual, predicted, alpha=1 - level),
+                "The tilt is the wrong way round. A high level must punish predicting too low.",
+            ),
+            (right * len(actual), "That is the sum. Take the mean."),
+            (
+                np.mean(np.where(errors > 0, level, 1 - level) * errors),
+                "Predictions that are too high get a negative cost. Every miss should cost.",
+            ),
+        )
+
+
+def task_3(given: Given, margin: Any) -> None:
+    errors = _errors(given, _calibration(given))
+    misses = errors.abs()
+    unseen = "Take the misses from `calibration`, not from `{}`."
+    expect.match(
+        expect.number(margin, "margin"),
+        _margin(misses),
+        "Sort the absolute errors on `calibration`, and take the rank that the chapter gives.",
+        (_margin(misses, shift=1), "One place too far. Rank 1 is at position 0."),
+        (_margin(misses, shift=-1), "One place short. Use n + 1, and round the rank up."),
+        (
+            misses.quantile(0.8),
+            "The plain quantile is a little too small. Use the rank with n + 1.",
+        ),
+        (_margin(misses, 0.9), "That is the margin for 90%. The task asks for 80%."),
+        (_margin(errors), "Those misses have signs. Take their absolute values."),
+        *(
+            (_margin(_errors(given, getattr(given, name)).abs()), unseen.format(name))
+            for name in ("train", "validation", "test")
+        ),
+        rtol=1e-6,
+    )
+
+
+def _misses_by_group(given: Given, rows: pd.DataFrame) -> list[pd.Series]:
+    misses, graduate = _errors(given, rows).abs(), rows.education >= 16
+    return [misses[graduate], misses[~graduate]]
+
+
+def task_4(given: Given, shared_coverage: Any, own_coverage: Any) -> None:
+    calibration = _misses_by_group(given, _calibration(given))
+    test = _misses_by_group(given, given.test)
+
+    def match(answer: Any, name: str, margins: list[float], hint: str, *more: Any) -> None:
+        def coverage(groups: list[pd.Series], slack: float) -> np.ndarray:
+            return np.array([(g <= m + slack).mean() for g, m in zip(groups, margins, strict=True)])
+
+        found = expect.labelled(answer, name, GROUPS).to_numpy()
+        # Identical men tie at the margin, and rounding may put them on either side.
+        least, most = coverage(test, -1e-6), coverage(test, 1e-6)
+        expect.match(
+            found,
+            np.clip(found, least, most),
+            hint,
+            (100 * most, f"`{name}` is in per cent. Give shares between 0 and 1."),
+            (coverage(calibration, 1e-6), f"`{name}` is measured on `calibration`. Use `test`."),
+            *more,
+            rtol=0,
+            atol=1e-6,
+        )
+
+    shared = 2 * [_margin(pd.concat(calibration))]
+    match(shared_coverage, "shared_coverage", shared, "Count the test misses within `margin`.")
+    match(
+        own_coverage,
+        "own_coverage",
+        [_margin(group) for group in calibration],
+        "For `own_coverage`, repeat task 3 on each group's rows of `calibration`, with its own n.",
+        (expect.labelled(shared_coverage, "", GROUPS), "Both groups still share one margin."),
+        (
+            [(group <= _margin(group)).mean() for group in test],
+            "Your margins came from the test rows, so they can't fail there. Use `calibration`.",
+        ),
+    )
+
+
+def task_5(given: Given, model: Any, predicted: Any) -> None:
+    network, wage = expect.network(model, "final_model"), given.wages.wage
+    found = expect.array(predicted, "final_model's predictions", wage.shape)
+    stored = [layer.weights[0] for layer in network.of_kind("Normalization") if layer.weights]
+    expect.that(stored, "Put the Normalization layer inside the model, so that it is in the file.")
+    some_rows = "The model has learned from only some of the rows. A final model uses all of them."
+    expect.match(
+        stored[0],
+        given.wages[FEATURES].mean(),
+        "Adapt the Normalization layer on the two columns of `wages`, in the order of `FEATURES`.",
+        (given.train[FEATURES].mean(), some_rows),
+        (given.learning[FEATURES].mean(), some_rows),
+        ([0, 0], "The Normalization layer was never adapted."),
+        rtol=2e-4,
+    )
+    expect.that(network.dense[0] == (16, "relu"), "Use a hidden layer of 16 ReLU units.")
+    expect.that(
+        np.abs(found).mean() > 10, "The predictions aren't in dollars. Undo the target's scaling."
+    )
+    expect.that(
+        abs(found.mean() / wage.mean() - 1) < 0.15,
+        f"The mean prediction is {found.mean():,.0f} dollars, far from the mean wage. To undo a "
+        "z-score, multiply by the standard deviation and then add the mean.",
+    )
+    expect.that(
+        root_mean_squared_error(wage, found) < 0.93 * wage.std(),
+        "The model does little better than the mean. Train it on the standardized wage, and add "
+        "the layer that undoes the scaling afterwards.",
+    )
+
+
+def task_6(given: Given, similar_men: Any) -> None:
+    def gaps(rows: pd.DataFrame) -> np.ndarray:
+        return np.abs(rows[FEATURES].to_numpy()[:, None] - CLIENTS)  # (men, clients, features)
+
+    expect.match(
+        expect.array(similar_men, "similar_men", (4,)),
+        (gaps(given.wages) <= 2).all(axis=2).sum(axis=0),
+        "For each client in turn, count the rows of `wages` that are close in both columns.",
+        (
+            (gaps(given.wages) <= 2).any(axis=2).sum(axis=0),
+            "Both columns must be close, not either.",
+        ),
+        ((gaps(given.wages) < 2).all(axis=2).sum(axis=0), "A difference of exactly 2 counts."),
+        ((gaps(given.train) <= 2).all(axis=2).sum(axis=0), "The final model saw all of `wages`."),
+    )

@@ -1,0 +1,195 @@
+"""Judges for sheet 13: a fair premium."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import PoissonRegressor
+from sklearn.metrics import mean_poisson_deviance
+
+from tabcourse.checks import expect
+from tabcourse.checks.given import Given
+
+from ..probes.sheet_13 import trials
+
+EXPENSE, SHARE = 40, 0.25  # kronor a year, and the share of the final price
+
+
+@dataclass(frozen=True)
+class Pricing(MotorCells):
+    features: pd.DataFrame  # for every cell
+    draft: pd.Series  # the colleague's pure premium for every cell
+
+    def glm(self, target: pd.Series, weights: pd.Series | None = None) -> np.ndarray:
+        """A Poisson GLM's predictions for the validation cells."""
+        glm = PoissonRegressor(alpha=0, solver="newton-cholesky", tol=1e-9)
+        glm.fit(self.features.loc[self.train.index], target, sample_weight=weights)
+        return glm.predict(self.features.loc[self.validation.index])
+
+    def frequency(self, weighted: bool = True) -> np.ndarray:
+        years = self.train.exposure
+        return self.glm(self.train.claims / years, years if weighted else None)
+
+
+def _per_year(rows: pd.DataFrame, column: str, by: str) -> pd.Series:
+    totals = rows.groupby(by).sum()
+    return totals[column] / totals.exposure
+
+
+def task_1(given: Given, zone_frequency: Any) -> None:
+    train = given.train
+    right = _per_year(train, "claims", "zone")
+    expect.match(
+        expect.labelled(zone_frequency, "zone_frequency", list(right.index)),
+        right,
+        "Divide each zone's total claims by its total exposure.",
+        (
+            (train.claims / train.exposure).groupby(train.zone).mean(),
+            "That is the plain mean of the cells' rates, in which tiny cells count as much as "
+            "huge ones. Take total over total.",
+        ),
+        (train.groupby("zone").claims.mean(), "That is claims per cell. Divide by exposure."),
+        (_per_year(train, "payment", "zone"), "That is the pure premium. Count `claims`."),
+        (_per_year(given.cells, "claims", "zone"), "Use `train`, and not all the cells."),
+    )
+
+
+def task_2(given: Given, usual: Any, with_zeros: Any) -> None:
+    (y, mu), second = trials(given)
+    right = mean_poisson_deviance(y, mu)
+    expect.match(
+        expect.number(usual, "poisson_deviance(observed, expected)"),
+        right,
+        "Follow the chapter's formula for each row, with natural logarithms, then take the mean.",
+        (right / 2, "That is half the deviance. The formula starts with a 2."),
+        (100 * right, "The chapter multiplied by 100 only for its figure. Leave that factor out."),
+        (right * len(y), "That is the sum over the rows. Take the mean."),
+        (mean_poisson_deviance(mu, y), "`observed` and `expected` are swapped."),
+        (2 * np.mean(y * np.log(y / mu)), "You left out the last two terms, `- y + μ`."),
+    )
+    expect.that(
+        expect.close(with_zeros, mean_poisson_deviance(*second)),
+        "Right, until a row has no claims. Its first term is then 0, and its other terms remain.",
+    )
+
+
+def task_3(given: Given, glm_frequency: Any) -> None:
+    right = given.frequency()
+    found = expect.array(glm_frequency, "glm_frequency", right.shape)
+    expect.match(
+        found,
+        right,
+        "Fit `claims` with an intercept and `np.log` of exposure as the offset. Then predict for "
+        "`x_validation` with no offset. If you use scikit-learn's `PoissonRegressor`, it needs "
+        '`alpha=0`, and `solver="newton-cholesky"` to finish the search.',
+        (
+            right * given.validation.exposure,
+            "Those are each cell's expected claims. For claims per year, predict with no offset.",
+        ),
+        (
+            lambda: given.glm(given.train.claims),
+            "Exposure was left out, so this predicts claims per cell.",
+        ),
+        (
+            lambda: given.frequency(weighted=False),
+            "You fitted rates without weighting them by exposure.",
+        ),
+        (np.log(right), "Those are the logarithms of the frequencies. Take `np.exp`."),
+        rtol=2e-3,
+    )
+
+
+def task_4(given: Given, model: Any, rates: Any) -> None:
+    network, rows = expect.network(model, "model"), given.validation
+    expect.that(network.steps, "`model` hasn't been trained since it was compiled. Call `fit`.")
+    rates = expect.array(rates, "model.predict(x_validation)", (len(rows),))
+    expect.that(
+        (rates > 0).all(),
+        "Some of your frequencies are zero or negative. End with `activation='exponential'`.",
+    )
+
+    def deviance(frequency: np.ndarray) -> float:
+        return mean_poisson_deviance(rows.claims, frequency * rows.exposure)
+
+    glm = given.frequency()
+    times = deviance(rates) / deviance(glm)
+    if times <= 1.5:
+        return
+    expect.that(
+        np.median(rates / glm) < 5,
+        "Your predictions are many times too high. The target is claims divided by exposure, "
+        "and the bias should start at the log of the overall frequency.",
+    )
+    unweighted = given.frequency(weighted=False)
+    expect.that(
+        np.abs(np.log(rates / unweighted)).mean() > 0.5 * np.abs(np.log(rates / glm)).mean(),
+        "Your model gives tiny cells as much say as huge ones. Pass exposure as `sample_weight`.",
+    )
+    expect.that(
+        False,
+        f"Your deviance is {times:.1f} times the GLM's. Use the Poisson loss with exposure as the "
+        "weight and all the rows in one batch, and train until the loss is flat.",
+    )
+
+
+def task_5(given: Given, premium: Any) -> None:
+    train, validation = given.train, given.validation
+    draft = given.draft[validation.index]
+    factor = balance_factor(train, given.draft)
+    pure = factor * draft
+
+    def load(price: pd.Series) -> pd.Series:
+        return (price + EXPENSE) / (1 - SHARE)
+
+    peeked = "Your factor has seen the validation payments. Balance on `train` alone."
+    expect.match(
+        expect.array(premium, "premium", draft.shape),
+        load(pure),
+        "Multiply `draft` by the training payments over the premiums that it earns there. Then "
+        "apply the chapter's loading formula to the validation cells.",
+        (load(draft), "The loading is right, but you haven't balanced `draft` first."),
+        (pure, "That is the balanced pure premium. Now add the loading."),
+        (load(draft / factor), "Your factor is upside down. It is payments over premiums earned."),
+        (load(draft * balance_factor(validation, given.draft)), peeked),
+        (load(draft * balance_factor(given.cells, given.draft)), peeked),
+        (
+            load(draft * train.payment.sum() / given.draft[train.index].sum()),
+            "A cell earns its annual price times its exposure. Your factor leaves exposure out.",
+        ),
+        (
+            (pure + EXPENSE) * (1 + SHARE),
+            "You added a quarter of the costs. The quarter is of the final price, so divide.",
+        ),
+        (pure / (1 - SHARE) + EXPENSE, "Commission is paid on the 40 kronor too. Add them first."),
+    )
+
+
+def task_6(given: Given, kept_ratio: Any) -> None:
+    train, validation = given.train, given.validation
+    flat = train.payment.sum() / train.exposure.sum()
+    stays = flat < validation.bonus.map(_per_year(train, "payment", "bonus"))
+
+    def ratio(rows: pd.DataFrame) -> float:
+        return rows.payment.sum() / (flat * rows.exposure.sum())
+
+    right = ratio(validation[stays])
+    expect.match(
+        expect.number(kept_ratio, "kept_ratio"),
+        right,
+        "Take both sets of prices from `train`, as total payment over total exposure. Keep the "
+        "validation cells where yours is lower, and divide their payments by your premiums.",
+        (
+            ratio(validation[~stays]),
+            "Those are the cells that leave. Keep those where you are cheaper.",
+        ),
+        (
+            ratio(validation),
+            "That is the ratio if nobody leaves. Drop the cells that the rival wins.",
+        ),
+        (1 / right, "That is premiums over payments. Actual goes on top."),
+        (
+            validation.yearly_cost[stays].mean() / flat,
+            "That is a plain mean of the cells' ratios. Take total over total.",
+        ),
+    )

@@ -1,0 +1,138 @@
+"""Judges for sheet 17: French motor claims."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tabcourse.checks import expect
+from tabcourse.checks.given import Given
+from tabcourse.metrics import gini
+
+from ..probes.sheet_17 import TRIAL_CAP
+
+GINI_ALLOWANCE = 0.03
+GINI_OF_A_LEAK = 0.6
+
+
+@dataclass(frozen=True)
+class Region:
+    policies: pd.DataFrame
+    claims: pd.DataFrame
+    train: pd.DataFrame
+    test: pd.DataFrame
+
+    @property
+    def flat_price(self) -> float:
+        return self.train.cost.sum() / self.train.Exposure.sum()
+
+    @property
+    def colleague_price(self) -> np.ndarray:
+        claimed = self.train.cost > 0
+        typical_claim = np.exp(np.log(self.train.cost[claimed]).mean())
+        return (
+            self.test.band.map(claimed.groupby(self.train.band).mean()).to_numpy() * typical_claim
+        )
+
+    @property
+    def trial(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Policies out of order, some with no claim and some with several, and their claims."""
+        rows = self.policies.sort_values("ClaimNb", kind="stable").iloc[np.r_[-1:-301:-1, :100]]
+        return rows, self.claims[self.claims.IDpol.isin(rows.IDpol)]
+
+
+def task_1(given: Given, result: Any) -> None:
+    rows, claims = given.trial
+    if isinstance(result, pd.Series | np.ndarray) and result.ndim == 1:
+        expect.that(not pd.isna(result).any(), "The policies with no claim got NaN. They cost 0.")
+        expect.that(
+            len(result) == len(rows),
+            f"Given {len(rows)} policies, you returned {len(result)} numbers. Sum the claims by "
+            "policy before you join, and keep the policies that have none.",
+        )
+
+    def per_policy(amounts: pd.Series) -> pd.Series:
+        return rows.IDpol.map(amounts.groupby(claims.IDpol).sum()).fillna(0)
+
+    amounts = claims.ClaimAmount
+    right = per_policy(amounts.clip(upper=TRIAL_CAP))
+    expect.match(
+        expect.array(result, "capped_cost(rows, claims, cap)", right.shape),
+        right,
+        "Limit each claim to `cap`, sum by `IDpol`, and give the sums in the order of `rows`.",
+        (per_policy(amounts), "Nothing was capped. Use the `cap` that the function is given."),
+        (
+            per_policy(amounts).clip(upper=TRIAL_CAP),
+            "You capped each policy's sum. Cap each claim.",
+        ),
+        (
+            per_policy(amounts * (amounts <= TRIAL_CAP)),
+            "You deleted the large claims. Keep them, at the cap.",
+        ),
+        (right.sort_index(), "The sums are right but their order isn't. Follow `rows`."),
+    )
+
+
+def task_2(given: Given, loss_ratio: Any) -> None:
+    test, price = given.test, given.colleague_price
+    right = test.cost.sum() / (price @ test.Exposure)
+    expect.match(
+        expect.number(loss_ratio, "loss_ratio"),
+        right,
+        "Divide the total `cost` of `test` by the total of price times exposure.",
+        (test.cost.sum() / price.sum(), "You charged every policy for a whole year. Use exposure."),
+        (1 / right, "That is upside down. Put the cost on top."),
+        (
+            (test.cost / price / test.Exposure).mean(),
+            "That is a mean of ratios. Use total over total.",
+        ),
+    )
+
+
+def task_3(given: Given, my_price: Any) -> None:
+    test = given.test
+    price = expect.array(my_price, "my_price", (len(test),))
+    expect.that((price > 0).all(), "Some prices are zero or negative. Use an exponential output.")
+    short = test.Exposure.to_numpy() < 0.1
+    expect.that(
+        0.5 < price[short].mean() / price[~short].mean() < 2,
+        "Your prices depend heavily on exposure. Give the price of a whole year, and don't use "
+        "`Exposure` as a feature.",
+    )
+    level = np.average(price, weights=test.Exposure)
+    expect.that(
+        abs(level / given.flat_price - 1) <= 0.1,
+        f"Your prices average {level:,.2f} a year of cover, and the training rows cost "
+        f"{given.flat_price:,.2f}. Check that frequency is per year, that you multiplied by a "
+        "mean cost, and that the total balances on `train`.",
+    )
+    found, rival = (gini(test.cost, p, test.Exposure) for p in (price, given.colleague_price))
+    expect.that(
+        found < GINI_OF_A_LEAK,
+        f"A Gini of {found:.2f} is too good. Your prices have seen `ClaimNb` or the test costs.",
+    )
+    expect.that(
+        found >= rival - GINI_ALLOWANCE,
+        f"Your Gini is {found:.3f}, and your colleague's is {rival:.3f}. Use `BonusMalus`, scale "
+        "the inputs, and keep the order of `test`'s rows.",
+    )
+
+
+def task_4(given: Given, flat_loss_ratio: Any) -> None:
+    by_band = given.train.groupby("band")[["cost", "Exposure"]].sum()
+    stays = given.test.band.map(by_band.cost / by_band.Exposure) > given.flat_price
+    kept = given.test[stays]
+
+    def ratio(rows: pd.DataFrame) -> float:
+        return rows.cost.sum() / (given.flat_price * rows.Exposure.sum())
+
+    expect.match(
+        expect.number(flat_loss_ratio, "flat_loss_ratio"),
+        ratio(kept),
+        "Keep the rows of `test` where the rival is dearer. Divide their cost by `flat_price` "
+        "times their exposure.",
+        (ratio(given.test[~stays]), "Those are the customers who leave: the rival is cheaper."),
+        (ratio(given.test), "That is the ratio before anybody has left."),
+        (kept.cost.mean() / given.flat_price, "You charged for whole years. Use exposure."),
+    )
