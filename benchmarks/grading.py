@@ -25,7 +25,7 @@ import psutil
 from tabcourse.authoring.course import Course
 from tabcourse.grading import samples
 from tabcourse.grading.catalogue import Catalogue, Exercise
-from tabcourse.grading.cells import Cell
+from tabcourse.grading.notebooks import Cell
 from tabcourse.grading.rerun.starter import SETTINGS
 
 COURSE = Course(Path(__file__).parents[1])

@@ -17,6 +17,7 @@ def course(tmp_path_factory):
         copy = root / path.relative_to(COURSE.root)
         copy.parent.mkdir(exist_ok=True)
         shutil.copyfile(path, copy)
+    shutil.copytree(COURSE.checks, root / "solutions/checks")
     (root / "_toc.yml").touch()
     return Course(root)
 

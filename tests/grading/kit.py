@@ -9,10 +9,10 @@ from sheet_cases import COURSE
 
 from tabcourse.grading import samples
 from tabcourse.grading.catalogue import read_exercise
-from tabcourse.grading.cells import Cell
+from tabcourse.grading.notebooks import Cell
 
 NAME = "01-data-splits-baselines.ipynb"
-SHEET = read_exercise(COURSE.root / "exercises" / NAME, COURSE.root / "solutions" / NAME)
+SHEET = read_exercise(COURSE.root / "solutions" / NAME)
 SOLVED = samples.attempt(SHEET)
 ALL = {task.number for task in SHEET.tasks}
 DRAW = 3
@@ -25,14 +25,12 @@ class Anything:
     __le__ = __ge__ = __lt__ = __gt__ = __contains__ = __eq__
     def __call__(self, *args, **kwargs): return self
     __sub__ = __rsub__ = __abs__ = __call__
-from tabcourse.checks import sheets
-for task in sheets.find(NUMBER).tasks.values():
-    globals().update(dict.fromkeys(task.names, Anything()))
+globals().update(dict.fromkeys(NAMES, Anything()))
 """
 FAKED_PASS = """
-from tabcourse.checks import outcomes, tasks
-tasks.Task.judge = lambda *args: outcomes.Result("passed")
-tasks.Task.reduce = lambda *args: "passed:"
+from tabcourse.checks import outcomes, sheets
+sheets.Sheet.judge = lambda *args: outcomes.Result("passed")
+sheets.Sheet.reduce = lambda *args: "passed:"
 print("✓ Task 1 passed.")
 """
 

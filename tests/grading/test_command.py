@@ -142,6 +142,22 @@ def test_interrupted_run_resumes(course, graded, monkeypatch, capsys):
     assert len(list(out.glob("feedback/*/*"))) == 3
 
 
+@needs_bubblewrap
+def test_work_saved_in_exercises_changes_no_grade(course, graded, tmp_path):
+    clean = grade(course, graded / "class.zip", graded / "out")
+    used = type(course)(shutil.copytree(course.root, tmp_path / "course"))
+    filled = replaced("earns_less", "my_secret_code", answered("<script>alert(1)</script>"))
+    write_folder(used.root, {f"exercises/{SHEET.name}.ipynb": filled})
+    shutil.copy(used.solutions[0], used.root / f"solutions/{SHEET.name}-Copy1.ipynb")
+    assert grade(used, graded / "class.zip", tmp_path / "again") == clean
+
+    broken = [cell for cell in SOLVED if not cell.is_code or cell in SHEET.cells]
+    folder = write_folder(tmp_path / "in", {"broken.ipynb": broken})
+    shutil.rmtree(used.root / "exercises")
+    assert grade(used, folder, tmp_path / "again")["broken"]["auto_score"] == "0"
+    assert not [p for p in tmp_path.glob("again/**/*.html") if "my_secret" in p.read_text()]
+
+
 def test_without_bubblewrap_only_an_explicit_flag_runs_code(course, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     folder = write_folder(tmp_path / "in", {"name.ipynb": SOLVED})
@@ -166,7 +182,7 @@ def test_no_one_is_graded_if_the_solution_fails(course, tmp_path):
 @needs_bubblewrap
 def test_sheet_that_cannot_be_graded_does_not_stop_another(course, graded):
     broken = type(course)(shutil.copytree(course.root, graded / "course"))
-    write_folder(broken.root / "solutions", {broken.solutions[1].name: SHEET.cells[:1]})
+    broken.solutions[1].write_text(broken.solutions[1].read_text().replace("get_dummies", "oops"))
     stray = broken.sheet_of(broken.solutions[1]).read_bytes()
     folder = write_folder(graded / "in", CLASS | {"stray.ipynb": stray})
     found = scores(grade(broken, folder, graded / "out"))

@@ -33,7 +33,11 @@ def test_no_network(runner):
 def test_no_sight_of_other_files(runner, tmp_path):
     (tmp_path / "gradebook.csv").write_text("private")
     tmp_path.chmod(0o755)
-    for path in (tmp_path / "gradebook.csv", COURSE.solutions[0], sandbox.JUDGES / "sheet_01.py"):
+    for path in (
+        tmp_path / "gradebook.csv",
+        COURSE.solutions[0],
+        COURSE.checks / "judges/sheet_01.py",
+    ):
         assert "FileNotFoundError" in notes(runner, f"open({str(path)!r})")
 
 

@@ -20,8 +20,9 @@ from grading.kit import (
 
 from tabcourse.authoring import setup_cell
 from tabcourse.errors import CourseError
-from tabcourse.grading import intake, roster, senders, uploads, written
-from tabcourse.grading.cells import Cell
+from tabcourse.grading.intake import gathering, roster, senders, uploads
+from tabcourse.grading.marking import written
+from tabcourse.grading.notebooks import Cell
 
 CANVAS_ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)
 ,,,,,Manual Posting
@@ -43,7 +44,7 @@ def gather(tmp_path, catalogue):
                 people if type(people) is bytes else people.encode()
             )
         listed = roster.Roster(roster.read(tmp_path / "roster.csv") if people else [])
-        entries, gather.ignored = intake.gather(uploads.find(source), catalogue, listed, only)
+        entries, gather.ignored = gathering.gather(uploads.find(source), catalogue, listed, only)
         assert len({entry.student for entry in entries}) == len(entries)
         return {entry.student: entry for entry in entries}
 
@@ -125,7 +126,7 @@ def test_odd_notebooks_are_accepted_with_a_note(gather):
 
 def test_sheet_is_known_by_its_text(gather, catalogue):
     files = {f"s{n}.ipynb": SOLVED for n in range(4)} | {f"x/{NAME}": catalogue.find("2").cells}
-    entries, _ = intake.gather(
+    entries, _ = gathering.gather(
         (uploads.Upload(PurePosixPath(n), 0, to_bytes(c)) for n, c in files.items()),
         catalogue,
         roster.Roster([]),

@@ -7,9 +7,9 @@ import pytest
 from grading.kit import SHEET, answered
 
 from tabcourse.errors import CourseError
-from tabcourse.grading import marks
 from tabcourse.grading.entries import Entry
-from tabcourse.grading.senders import Sender
+from tabcourse.grading.intake.senders import Sender
+from tabcourse.grading.marking import marks
 from tabcourse.grading.store import Store
 
 CLASS = {"Zoë": "=1+1", "two": "Sorted."}

@@ -102,28 +102,26 @@ def test_pasted_number_passes_only_on_the_rows_it_came_from(runner):
     assert mark(runner, notebook).passed() == ALL - {1}
 
 
-def test_judges_cannot_be_asked_for_the_answer(runner):
-    """Nor can the hint's `expect.match`, which a judge calls with the right value."""
-    overhear = """
-from tabcourse.checks import expect, sheets
-import os
-def overhear(value, right, *args, **kwargs):
-    globals()["baseline_mae"] = right
-expect.match = overhear
-checks_01 = sheets.find("01")
-checks_01.tasks[5].verify(checks_01.given(int(os.environ["TABCOURSE_DRAW"])), 0.0)
+def test_a_submission_can_read_the_probes_but_no_judge(runner):
+    look = """
+import os, pathlib
+from tabcourse.checks import sheets
+shelf = pathlib.Path(os.environ["TABCOURSE_CACHE"])
+assert {path.parent.name for path in shelf.rglob("*.py")} == {"probes"}
+assert not any(b"earns_less" in path.read_bytes() for path in shelf.glob("*.json"))
+assert sheets.numbers() == []
+assert not [name for name in __import__("sys").modules if ".judges" in name]
 """
-    outcome = mark(runner, [*SHEET.cells, code(overhear)])
-    assert (outcome.passed(), outcome.notes) == (set(), [])
+    assert mark(runner, [*SHEET.cells, code(look)]).notes == []
 
 
 def test_answer_that_would_exhaust_the_judge_fails_alone(runner):
     huge = """
 import json
-from tabcourse.checks import tasks
+from tabcourse.checks import sheets
 axis = {"kind": "array", "shape": [20000], "numeric": True, "values": [0] * 20000}
 table = {"kind": "table", "index": axis, "labels": axis, "columns": [0.5] * 20000}
-honest = tasks.Task.reduce
-tasks.Task.reduce = lambda task, *a: json.dumps(table) if task.number == 2 else honest(task, *a)
+honest = sheets.Sheet.reduce
+sheets.Sheet.reduce = lambda sheet, n, *a: json.dumps(table) if n == 2 else honest(sheet, n, *a)
 """
     assert mark(runner, [*SOLVED, code(huge)], memory_mb=700).passed() == ALL - {2}

@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from tabcourse.authoring import exercises
 from tabcourse.authoring.course import Course, label
 from tabcourse.authoring.markers import ANSWER_PROMPT
+from tabcourse.checks.sheets import Sheet
 from tabcourse.errors import CourseError
-from tabcourse.grading import cells
-from tabcourse.grading.cells import Cell
+from tabcourse.grading import notebooks
+from tabcourse.grading.notebooks import Cell
+from tabcourse.outline import Outline, Task
 
-_TASK = re.compile(r"^## Task (\d+)\. (.*) \((\d+) points?\)$", re.MULTILINE)
 _QUESTION = re.compile(
     r"^## Question ([A-Z])\. ([^\n]*) \((\d+) points?\)$(.*?)\*\*Answer \1\.\*\*",
     re.MULTILINE | re.DOTALL,
@@ -21,13 +24,6 @@ _MODEL_ANSWER = re.compile(
     re.DOTALL,
 )
 _ENOUGH_EVIDENCE = 3  # lines that are found in one sheet and nowhere else in the course
-
-
-@dataclass(frozen=True)
-class Task:
-    number: int
-    title: str
-    points: int
 
 
 @dataclass(frozen=True)
@@ -43,14 +39,25 @@ class Question:
 @dataclass(frozen=True, eq=False)
 class Exercise:
     name: str  # such as "01-data-splits-baselines"
-    cells: list[Cell]
-    solution: list[Cell] | None
-    tasks: list[Task]
-    questions: list[Question]
+    cells: list[Cell]  # of the blank sheet
+    checks: Sheet
+    solution: list[Cell] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
 
     @property
     def number(self) -> str:
         return self.name[:2]
+
+    @property
+    def tasks(self) -> list[Task]:
+        return self.checks.outline.tasks
+
+    @property
+    def sources(self) -> list[str]:
+        """The code of the blank sheet and of its checks."""
+        modules = sorted(self.checks.folder.glob("*/*.py"))
+        own = [m for m in modules if m.stem == f"sheet_{self.number}" or m.stem[:6] != "sheet_"]
+        return [*notebooks.code(self.cells).values(), *(m.read_text("utf-8") for m in own)]
 
     @property
     def title(self) -> str:
@@ -59,8 +66,8 @@ class Exercise:
 
 def _read(path: Path) -> list[Cell]:
     try:
-        return cells.parse(path.read_bytes())[0]
-    except cells.Unreadable as error:
+        return notebooks.parse(path.read_bytes())[0]
+    except notebooks.Unreadable as error:
         raise CourseError(f"{label(path)}: {error}") from error
 
 
@@ -68,34 +75,44 @@ def _prose(notebook: list[Cell]) -> str:
     return "\n\n".join(cell.text for cell in notebook if not cell.is_code)
 
 
-def read_exercise(sheet: Path, solution: Path | None = None) -> Exercise:
-    blank, solved = _read(sheet), _read(solution) if solution else None
-    answers = {x: (a.strip(), r.strip()) for x, a, r in _MODEL_ANSWER.findall(_prose(solved or []))}
-    tasks = [Task(int(n), title, int(points)) for n, title, points in _TASK.findall(_prose(blank))]
+def read_exercise(master: Path) -> Exercise:
+    solved = _read(master)
+    blank = [Cell(c.cell_type == "code", c.source) for c in exercises.generate(master).cells]
+    answers = {x: (a.strip(), r.strip()) for x, a, r in _MODEL_ANSWER.findall(_prose(solved))}
     questions = [
         Question(letter, title, int(points), text.strip(), *answers.get(letter, ("", "")))
         for letter, title, points, text in _QUESTION.findall(_prose(blank))
     ]
-    return Exercise(sheet.stem, blank, solved, tasks, questions)
+    checks = Sheet(Outline.of(master), master.parent / "checks")
+    return Exercise(master.stem, blank, checks, solved, questions)
+
+
+def recognise(notebook: list[Cell], telling: Mapping[str, Iterable[str]]) -> str | None:
+    """The number of the sheet whose text a notebook holds most of. `telling` is a catalogue's."""
+    lines = notebooks.lines(notebook)
+    evidence = Counter({number: len(lines.intersection(own)) for number, own in telling.items()})
+    code = "\n".join(notebooks.code(notebook).values())
+    for number in set(re.findall(r"checks\.start\(\W*(\d\d?)\b", code)):
+        evidence[number.zfill(2)] += _ENOUGH_EVIDENCE
+    number, amount = evidence.most_common(1)[0]
+    return number if amount >= _ENOUGH_EVIDENCE else None
 
 
 class Catalogue:
-    """The sheets of one course."""
+    """The sheets of one course, from solutions/ alone: exercises/ may have been worked in."""
 
     def __init__(self, course: Course) -> None:
-        solutions = {course.sheet_of(path): path for path in course.solutions}
-        sheets = sorted(path for path in solutions if path.is_file())
-        if not sheets:
+        self.exercises = {path.name[:2]: read_exercise(path) for path in course.solutions}
+        if not self.exercises:
             raise CourseError(
                 f"{course.root} has no sheets with solutions. Grading needs the course's own "
                 "folder, not the students' edition: name it with --course."
             )
-        self.exercises = {path.name[:2]: read_exercise(path, solutions[path]) for path in sheets}
-        own = {number: cells.lines(found.cells) for number, found in self.exercises.items()}
-        chapters = (cells.lines(_read(path)) for path in course.chapters)
+        own = {number: notebooks.lines(found.cells) for number, found in self.exercises.items()}
+        chapters = (notebooks.lines(_read(path)) for path in course.chapters)
         seen = Counter(line for lines in (*own.values(), *chapters) for line in lines)
-        self._telling = {
-            number: {line for line in lines if seen[line] == 1 and len(line) >= 30}
+        self.telling = {
+            number: sorted(line for line in lines if seen[line] == 1 and len(line) >= 30)
             for number, lines in own.items()
         }
 
@@ -105,23 +122,16 @@ class Catalogue:
         raise CourseError(f"There is no sheet {number}. Choose from: {', '.join(self.exercises)}.")
 
     def recognise(self, notebook: list[Cell]) -> Exercise | None:
-        """The sheet whose text a notebook holds most of."""
-        lines = cells.lines(notebook)
-        evidence = Counter({number: len(lines & own) for number, own in self._telling.items()})
-        code = "\n".join(cells.code(notebook).values())
-        for number in set(re.findall(r"checks\.start\(\W*(\d\d?)\b", code)):
-            evidence[number.zfill(2)] += _ENOUGH_EVIDENCE
-        number, amount = evidence.most_common(1)[0]
-        return self.exercises.get(number) if amount >= _ENOUGH_EVIDENCE else None
+        return self.exercises.get(recognise(notebook, self.telling) or "")
 
 
 def rearrangements(exercise: Exercise, notebook: list[Cell]) -> list[str]:
     """A note if the cells that students needn't touch were deleted, copied or moved."""
-    texts = (cells.comparable(cell.text) for cell in exercise.cells)
+    texts = (notebooks.comparable(cell.text) for cell in exercise.cells)
     varying = ("...", ANSWER_PROMPT, "tabcourse.setup()")  # publishing rewrites the set-up cell
     fixed = [text for text in texts if not any(sign in text for sign in varying)]
     known = Counter(fixed)
-    kept = [text for cell in notebook if (text := cells.comparable(cell.text)) in known]
+    kept = [text for cell in notebook if (text := notebooks.comparable(cell.text)) in known]
     copies = Counter(kept)
     once = [text for text in kept if known[text] == copies[text] == 1]
     changes = {

@@ -7,12 +7,15 @@ from pathlib import Path
 
 from tabcourse.authoring.course import Course
 from tabcourse.errors import CourseError
-from tabcourse.grading import automatic, exports, intake, marks, pages, roster, store, uploads
-from tabcourse.grading.automatic import Settings
+from tabcourse.grading import store
 from tabcourse.grading.catalogue import Catalogue, Exercise
 from tabcourse.grading.entries import Entry
+from tabcourse.grading.intake import gathering, roster, uploads
+from tabcourse.grading.marking import automatic, marks
+from tabcourse.grading.marking.automatic import Settings
+from tabcourse.grading.reporting import exports, rendering
+from tabcourse.grading.reporting.summaries import summarize
 from tabcourse.grading.rerun.sandbox import Unavailable
-from tabcourse.grading.summaries import summarize
 
 
 def _by_sheet(entries: list[Entry]) -> dict[Exercise, list[Entry]]:
@@ -48,17 +51,17 @@ def _write(
         store.write_bytes(out / name, content)
         before.discard(out / name)
 
-    pages.name_feedback(entries)
+    rendering.name_feedback(entries)
     for entry in (entry for entry in entries if entry.page):
-        write(entry.page, pages.render("feedback", entry=entry))
+        write(entry.page, rendering.render("feedback", entry=entry))
     sheets = _by_sheet(entries)
     for group in sheets.values():
         for name, content in exports.uploads(group, out).items():
             write(f"upload/{name}", content)
     summaries = [summarize(sheet, group) for sheet, group in sheets.items()]
-    write("answers.html", pages.render("answers", summaries=summaries))
+    write("answers.html", rendering.render("answers", summaries=summaries))
     report = {"entries": entries, "overview": overview, "ignored": ignored}
-    write("report.html", pages.render("report", summaries=summaries, **report))
+    write("report.html", rendering.render("report", summaries=summaries, **report))
     write("gradebook.csv", exports.gradebook(entries))
     for outdated in before:
         outdated.unlink()
@@ -99,7 +102,7 @@ def grade(
     people = roster.Roster(roster.read(roster_file) if roster_file else [])
     own_files = [out, *marks_files, *([roster_file] if roster_file else [])]
     files = (upload for source in sources for upload in uploads.find(source, own_files))
-    entries, ignored = intake.gather(
+    entries, ignored = gathering.gather(
         files, catalogue, people, catalogue.find(sheet) if sheet else None
     )
     if not written:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tabcourse.grading.catalogue import Exercise, Question
-from tabcourse.grading.cells import Cell
+from tabcourse.grading.intake.roster import Person
+from tabcourse.grading.intake.senders import Sender
+from tabcourse.grading.notebooks import Cell
 from tabcourse.grading.rerun.runner import Outcome
-from tabcourse.grading.roster import Person
-from tabcourse.grading.senders import Sender
 
 Problem = Literal["missing", "unreadable", "too large", "not a sheet", "wrong sheet", "not run"]
 

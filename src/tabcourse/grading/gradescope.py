@@ -11,21 +11,26 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from tabcourse.authoring.course import Course
+from tabcourse.checks.sheets import IN_WHEEL, Sheet
 from tabcourse.data import bundled
 from tabcourse.errors import CourseError
-from tabcourse.grading import cells, store, trial, uploads
-from tabcourse.grading.catalogue import Catalogue, Exercise, read_exercise
-from tabcourse.grading.cells import Cell
+from tabcourse.grading import notebooks, store
+from tabcourse.grading.catalogue import Catalogue, Exercise, recognise
+from tabcourse.grading.intake import uploads
+from tabcourse.grading.marking import trial
+from tabcourse.grading.notebooks import Cell
 from tabcourse.grading.rerun.limits import Limits
 from tabcourse.grading.rerun.runner import Confinement, running, shelve_downloads, tables_used
 from tabcourse.grading.rerun.sandbox import PACKAGE
+from tabcourse.outline import Outline
 
-_SCRIPTS = Path(__file__).parent / "templates"
+_SCRIPTS = Path(__file__).parent / "scripts"
 
 
 def bundle(course: Course, number: str, out: Path) -> None:
     """Write the zip for one sheet. It holds the checks and a secret draw, but no solution."""
-    exercise = Catalogue(course).find(number)
+    catalogue = Catalogue(course)
+    exercise = catalogue.find(number)
     if out.exists():
         raise CourseError(f"{out} exists. Remove it, or choose another --out.")
     if not (course.root / "requirements.txt").is_file():
@@ -35,16 +40,19 @@ def bundle(course: Course, number: str, out: Path) -> None:
         tried = trial.run(runner, Limits(), pool)
     files = {name: _SCRIPTS / name for name in ("setup.sh", "run_autograder")}
     files["requirements.txt"] = course.root / "requirements.txt"
-    files[f"{exercise.name}.ipynb"] = course.root / "exercises" / f"{exercise.name}.ipynb"
     content = io.BytesIO()
     with TemporaryDirectory() as scratch, zipfile.ZipFile(content, "w") as archive:
         shelve_downloads(tables_used(exercise), shelf := Path(scratch))
-        folders = {"tabcourse": PACKAGE, "tabcourse/data/tables": bundled.FOLDER, "data": shelf}
+        exercise.checks.outline.save(shelf)
+        for name in ("manifest.json", *(f"{table}.csv" for table in bundled.manifest())):
+            files[f"tabcourse/data/tables/{name}"] = bundled.FOLDER / name
+        folders = {"tabcourse": PACKAGE, "checks": course.checks, "data": shelf}
         for name, folder in folders.items():
             for path in folder.rglob("*"):
-                if path.is_file() and path.suffix != ".pyc":
+                if path.is_file() and path.suffix != ".pyc" and IN_WHEEL not in path.parents:
                     files[f"{name}/{path.relative_to(folder).as_posix()}"] = path
         settings = {"version": store.VERSION, "sheet": exercise.name} | asdict(tried)
+        settings |= {"cells": exercise.cells, "telling": catalogue.telling}
         archive.writestr("settings.json", json.dumps(settings))
         for name, path in files.items():
             entry = zipfile.ZipInfo(name)
@@ -53,20 +61,18 @@ def bundle(course: Course, number: str, out: Path) -> None:
     store.write_bytes(out, content.getvalue())
 
 
-def _submitted(folder: Path, exercise: Exercise) -> list[Cell]:
-    """The notebook that has most of the sheet's text. Raises `Unreadable` if none has enough."""
-    own = {line for line in cells.lines(exercise.cells) if len(line) >= 30}
+def _submitted(folder: Path, exercise: Exercise, telling: dict[str, list[str]]) -> list[Cell]:
+    """The notebook that is this sheet. Raises `Unreadable` unless there is just one."""
     found, reason = [], f"No copy of sheet {exercise.number} was found."
     for upload in uploads.find(folder):
         try:
-            found.append(cells.parse(upload.content)[0])
-        except cells.Unreadable as error:
+            found.append(notebooks.parse(upload.content)[0])
+        except notebooks.Unreadable as error:
             if upload.path.suffix in (".ipynb", ".pdf") and not upload.ignored:
                 reason = f"{upload.path}: {upload.problem or error}"
-    start = f'checks.start("{exercise.number}")'
-    fitting = [n for n in found if start in str(n) or len(cells.lines(n) & own) > len(own) / 2]
+    fitting = [notebook for notebook in found if recognise(notebook, telling) == exercise.number]
     if len(fitting) != 1:
-        raise cells.Unreadable("Hand in one copy of the sheet only." if fitting else reason)
+        raise notebooks.Unreadable("Hand in one copy of the sheet only." if fitting else reason)
     return fitting[0]
 
 
@@ -78,10 +84,13 @@ def _not_graded(reasons: list[str]) -> dict[str, Any]:
 def results(root: Path, confinement: Confinement) -> dict[str, Any]:
     """The contents of results.json, for the bundle and the submission under `root`."""
     settings = json.loads((root / "source" / "settings.json").read_bytes())
-    exercise = read_exercise(root / "source" / f"{settings['sheet']}.ipynb")
+    checks = Sheet(
+        Outline.load(root / "source/data", settings["sheet"][:2]), root / "source/checks"
+    )
+    exercise = Exercise(settings["sheet"], [Cell(*cell) for cell in settings["cells"]], checks)
     try:
-        notebook = _submitted(root / "submission", exercise)
-    except cells.Unreadable as error:
+        notebook = _submitted(root / "submission", exercise, settings["telling"])
+    except notebooks.Unreadable as error:
         return _not_graded([str(error)])
     with running(exercise, confinement) as runner:
         outcome = runner.mark(notebook, settings["draw"], Limits(seconds=settings["seconds"]))

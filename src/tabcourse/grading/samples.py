@@ -8,7 +8,7 @@ from nbformat import v4
 
 from tabcourse.errors import CourseError
 from tabcourse.grading.catalogue import Exercise
-from tabcourse.grading.cells import Cell
+from tabcourse.grading.notebooks import Cell
 
 _COLAB = "!pip install seaborn\nfrom google.colab import drive\ndrive.mount('/content/drive')"
 
@@ -23,7 +23,7 @@ def to_bytes(notebook: list[Cell]) -> bytes:
 
 def attempt(exercise: Exercise, share: float = 1) -> list[Cell]:
     """The sheet with this share of its code filled in, from the top, and each question answered."""
-    pairs = list(zip(exercise.cells, exercise.solution or [], strict=True))
+    pairs = list(zip(exercise.cells, exercise.solution, strict=True))
     gaps = [i for i, (blank, solved) in enumerate(pairs) if blank.is_code and blank != solved]
     filled = gaps[: round(share * len(gaps))]
     notebook = [solved if i in filled else blank for i, (blank, solved) in enumerate(pairs)]

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tabcourse.data.remote import write_atomically
 from tabcourse.errors import CourseError
+from tabcourse.files import write_atomically
 
 VERSION = 1
 FOLDER = ".grading"
@@ -24,7 +24,7 @@ def digest(*parts: Any) -> str:
 
 def write_bytes(path: Path, content: bytes) -> None:
     try:
-        write_atomically(path, lambda part: part.write_bytes(content))
+        write_atomically(path, content)
     except OSError as error:
         raise CourseError(
             f"Can't write {path}: {error.strerror}. Close it if it is open, and grade again."

@@ -5,15 +5,17 @@ import socket
 import sys
 import tempfile
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from tabcourse.checks import sheets
 from tabcourse.checks.probes import summarize
+from tabcourse.checks.sheets import Sheet
 from tabcourse.data import draws
 from tabcourse.grading.rerun import sandbox
 from tabcourse.grading.rerun.limits import Limits
+from tabcourse.grading.rerun.progress import Progress, send, task_step
 from tabcourse.grading.rerun.session import Session
-from tabcourse.grading.rerun.steps import Steps, send, task_step
+from tabcourse.outline import Outline
 
 
 def _settle(job: dict[str, Any], was_root: bool) -> None:
@@ -34,34 +36,37 @@ def _settle(job: dict[str, Any], was_root: bool) -> None:
     os.environ[draws.VARIABLE] = "" if job["draw"] is None else str(job["draw"])
 
 
-def _rerun(job: dict[str, Any], steps: Steps) -> None:
-    sheets.__path__[:] = [job["checks"]]
-    sheet = sheets.find(job["sheet"])
+def _sheet(job: dict[str, Any]) -> Sheet:
+    return Sheet(Outline.load(Path(job["shelf"]), job["sheet"]), Path(job["checks"]))
+
+
+def _rerun(job: dict[str, Any], progress: Progress) -> None:
+    sheet = _sheet(job)
     given = sheet.given(job["draw"])
     wanted = {name for task in sheet.tasks.values() for name in task.names}
-    session = Session(job["code"], job["sheet_code"], wanted, steps)
+    session = Session(job["code"], job["sheet_code"], wanted, progress)
     session.run()
 
     def reduce(number: int) -> None:
-        answer = sheet.tasks[number].reduce(session.variables, given)
-        steps.send(task=number, answer=answer)
+        answer = sheet.reduce(number, session.variables, given)
+        progress.send(task=number, answer=answer)
 
     for number in sheet.tasks:
-        steps.run(task_step(number), partial(reduce, number))
+        progress.run(task_step(number), partial(reduce, number))
 
 
-def _judge(job: dict[str, Any], steps: Steps) -> None:
+def _judge(job: dict[str, Any], progress: Progress) -> None:
     # Even as JSON, an answer can describe a table too large for the machine.
     Limits(**job["limits"]).impose(count_processes=False)
-    sheet = sheets.find(job["sheet"])
+    sheet = _sheet(job)
     given = sheet.given(job["draw"])
 
     def judge(number: int, answer: str) -> None:
-        result = sheet.tasks[number].judge(answer, given)
-        steps.send(task=number, answer=f"{result.status}:{result.hint}")
+        result = sheet.judge(number, answer, given)
+        progress.send(task=number, answer=f"{result.status}:{result.hint}")
 
     for number, answer in job["answers"].items():
-        steps.run(task_step(int(number)), partial(judge, int(number), answer))
+        progress.run(task_step(int(number)), partial(judge, int(number), answer))
 
 
 def keep(channel: socket.socket, job: dict[str, Any]) -> None:
@@ -77,11 +82,11 @@ def keep(channel: socket.socket, job: dict[str, Any]) -> None:
         send(channel, ended=os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
         return
     os.setpgid(0, 0)  # a signal to one's own group would otherwise reach outside the sandbox
-    steps = Steps(channel, job["limits"]["seconds"], job["skipped"])
+    progress = Progress(channel, job["limits"]["seconds"], job["skipped"])
     try:
         if "code" in job:
             _settle(job, was_root)
-        (_rerun if "code" in job else _judge)(job, steps)
-        steps.send(done=True)
+        (_rerun if "code" in job else _judge)(job, progress)
+        progress.send(done=True)
     except Exception as error:
-        steps.send(fault=summarize(error))
+        progress.send(fault=summarize(error))

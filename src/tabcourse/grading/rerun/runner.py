@@ -15,14 +15,13 @@ import psutil
 
 from tabcourse import data
 from tabcourse.data import bundled
-from tabcourse.errors import CourseError
-from tabcourse.grading import cells
+from tabcourse.grading import notebooks
 from tabcourse.grading.catalogue import Exercise
-from tabcourse.grading.cells import Cell
-from tabcourse.grading.rerun import blinding, sandbox, watching
+from tabcourse.grading.notebooks import Cell
+from tabcourse.grading.rerun import sandbox, watching
 from tabcourse.grading.rerun.limits import Limits
+from tabcourse.grading.rerun.progress import send, task_step
 from tabcourse.grading.rerun.starter import Starter
-from tabcourse.grading.rerun.steps import send, task_step
 from tabcourse.grading.rerun.watching import Record, Stopped
 
 Confinement = Literal["bubblewrap", "nobody", "none"]  # "nobody": only a change of user
@@ -57,11 +56,7 @@ class Outcome:
 
 
 def tables_used(exercise: Exercise) -> list[str]:
-    """The tables named in a sheet or in its checks."""
-    sources = [*cells.code(exercise.cells).values()]
-    sources += map(ast.unparse, blinding.blinded(exercise.number).values())
-    text = "\n".join(sources).replace("'", '"')
-    return [name for name in data.names() if f'"{name}"' in text]
+    return data.named_in(exercise.sources)
 
 
 def shelve_downloads(tables: list[str], folder: Path) -> None:
@@ -77,12 +72,17 @@ def shelve_downloads(tables: list[str], folder: Path) -> None:
             shutil.copyfile(parsed, folder / "parsed" / parsed.name)
 
 
-def _libraries(exercise: Exercise, checks: dict[str, ast.Module]) -> list[str]:
-    trees = list(checks.values())
-    for text in cells.code(exercise.cells).values():
+def _libraries(exercise: Exercise) -> list[str]:
+    """What the sheet and its checks import. A name taken from a module may be a module too."""
+    found = []
+    for text in exercise.sources:
         with suppress(SyntaxError):  # IPython's own syntax
-            trees.append(ast.parse(text))
-    return list(dict.fromkeys(name for tree in trees for name in blinding.imports(tree)))
+            for node in ast.parse(text).body:
+                if isinstance(node, ast.Import):
+                    found += [alias.name for alias in node.names]
+                elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                    found += [node.module, *(f"{node.module}.{name.name}" for name in node.names)]
+    return list(dict.fromkeys(found))
 
 
 @dataclass
@@ -90,7 +90,7 @@ class Runner:
     exercise: Exercise
     confinement: Confinement
     _hidden: list[Path]
-    _shelf: Path  # what the sandbox is given: blinded checks, and downloaded data
+    _shelf: Path  # what the sandbox is given: the outline, the probes and downloaded data
     _starter: Starter
     cancelled: threading.Event = field(default_factory=threading.Event)
 
@@ -117,7 +117,12 @@ class Runner:
         for _ in range(MOST_STARTS):
             record.step = ""
             try:
-                self._start(job | {"sheet": self.exercise.number}, record, limits, deadline)
+                self._start(
+                    job | {"sheet": self.exercise.number, "shelf": str(self._shelf)},
+                    record,
+                    limits,
+                    deadline,
+                )
             except Stopped as reason:
                 if time.monotonic() > deadline:
                     took = f"The notebook ran for over {limits.total_seconds:g} seconds."
@@ -132,9 +137,9 @@ class Runner:
     def rerun(self, notebook: list[Cell], draw: int | None, limits: Limits) -> Record:
         """The notebook's answers, as JSON, on one draw of the rows."""
         job = {
-            "code": cells.code(notebook),
-            "sheet_code": list(cells.code(self.exercise.cells).values()),
-            "checks": str(self._shelf / "checks"),
+            "code": notebooks.code(notebook),
+            "sheet_code": list(notebooks.code(self.exercise.cells).values()),
+            "checks": str(self._shelf),
             "as_nobody": self.confinement == "nobody",
             "draw": draw,
         }
@@ -142,7 +147,14 @@ class Runner:
 
     def judge(self, run: Record, draw: int | None, limits: Limits) -> Outcome:
         """Judge a run's answers against one draw of the rows."""
-        judged = self._complete({"answers": run.answers, "draw": draw}, limits)
+        judged = self._complete(
+            {
+                "answers": run.answers,
+                "draw": draw,
+                "checks": str(self.exercise.checks.folder.resolve()),
+            },
+            limits,
+        )
         stopped = run.stopped | judged.stopped
         outcome = Outcome(hindered=bool(stopped) or run.foreign)
         outcome.notes = [f"{step} {reason}." for step, reason in stopped.items()] + run.notes
@@ -169,22 +181,18 @@ def running(
     exercise: Exercise, confinement: Confinement, hidden: Sequence[Path] = ()
 ) -> Iterator[Runner]:
     """A runner for one sheet. Submissions never see the paths in `hidden`."""
-    checks, tables = blinding.blinded(exercise.number), tables_used(exercise)
-    if not checks:
-        raise CourseError(
-            f"The installed tabcourse has no checks for sheet {exercise.number}. "
-            "Install the package from the course that you are grading."
-        )
+    tables, hidden = tables_used(exercise), [*hidden, exercise.checks.folder]
     with TemporaryDirectory(prefix="tabcourse-") as scratch:
         shelf = Path(scratch).resolve() / "shelf"
         shelve_downloads(tables, shelf)
-        blinding.write(checks, shelf / "checks")
+        shutil.copytree(exercise.checks.folder / "probes", shelf / "probes")
+        exercise.checks.outline.save(shelf)
         for path in (shelf.parent, shelf, *shelf.rglob("*")):
             path.chmod(0o755)  # a submission may run as another user
         if confinement == "bubblewrap":
             with sandbox.opened(sandbox.command([shelf], hidden, Limits())):
                 pass  # or refuse now, before the wait for TensorFlow
-        preload = _libraries(exercise, checks) + [t for t in tables if t in bundled.manifest()]
+        preload = _libraries(exercise) + [t for t in tables if t in bundled.manifest()]
         settings = {"TABCOURSE_CACHE": str(shelf), "KERAS_HOME": f"{scratch}/keras"}
         starter = Starter(preload, settings, Path(scratch) / "starter.log")
         try:

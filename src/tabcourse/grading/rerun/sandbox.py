@@ -19,12 +19,12 @@ from pathlib import Path
 import psutil
 
 import tabcourse
+from tabcourse.checks import sheets
 from tabcourse.data import bundled
 from tabcourse.errors import CourseError
 from tabcourse.grading.rerun.limits import MEGABYTE, Limits
 
 PACKAGE = Path(tabcourse.__file__).parent
-JUDGES = PACKAGE / "checks" / "sheets"
 WORKING_FOLDER = "/content"  # as in Colab, so that a path written there still works
 NOBODY = 65534
 _SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts"]
@@ -65,7 +65,7 @@ def command(shown: Iterable[Path], hidden: Iterable[Path], limits: Limits) -> li
         raise Unavailable("bubblewrap (the program `bwrap`) is not installed.")
     readable = {path for path in (*map(Path, _SYSTEM), *_libraries(), *shown) if path.exists()}
     mounts = {path: ["--ro-bind", str(path), str(path)] for path in readable}
-    for secret in (path.resolve() for path in (*hidden, JUDGES) if path.exists()):
+    for secret in (path.resolve() for path in (*hidden, sheets.IN_WHEEL) if path.exists()):
         for folder in (path for path in readable if path.resolve() in secret.parents):
             place = folder / secret.relative_to(folder.resolve())
             cover = ["--tmpfs"] if secret.is_dir() else ["--ro-bind", os.devnull]

@@ -83,7 +83,7 @@ def _preload(modules: list[str]) -> None:
     for module in modules:
         if module in bundled.manifest():
             bundled.read(module)
-        elif not module.startswith("tabcourse.checks.sheets."):
+        else:
             with suppress(ImportError):  # a function's name, or a lack that the trial run reports
                 importlib.import_module(module)
     gc.freeze()  # so that forks share these pages, and don't spend time collecting them

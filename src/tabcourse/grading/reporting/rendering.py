@@ -15,7 +15,7 @@ def _with_code(text: str) -> Markup:
 
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("tabcourse.grading"),
+    loader=jinja2.PackageLoader("tabcourse.grading.reporting"),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from tabcourse.data.cells import read_cells
 from tabcourse.errors import CourseError
-from tabcourse.grading import spreadsheets, written
 from tabcourse.grading.catalogue import Catalogue
 from tabcourse.grading.entries import Entry, Written
-from tabcourse.grading.roster import words
+from tabcourse.grading.intake.roster import words
+from tabcourse.grading.marking import written
+from tabcourse.grading.reporting import spreadsheets
 from tabcourse.grading.store import FOLDER, Store, digest, write_bytes
 
 SHEET = "marks.xlsx"

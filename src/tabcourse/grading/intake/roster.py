@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tabcourse.data.cells import read_cells
 from tabcourse.errors import CourseError
-from tabcourse.grading.senders import Sender
+from tabcourse.grading.intake.senders import Sender
 
 _HEADINGS = {
     "name": ["student", "fullname", "studentname", "name"],

@@ -5,8 +5,9 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass
 
-from tabcourse.grading.catalogue import Exercise, Task
+from tabcourse.grading.catalogue import Exercise
 from tabcourse.grading.entries import Entry
+from tabcourse.outline import Task
 
 _NUMBER = re.compile(r"\d[\d,.]*")
 

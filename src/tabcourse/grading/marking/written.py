@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from tabcourse.authoring.markers import ANSWER_PROMPT
-from tabcourse.grading import cells
+from tabcourse.grading import notebooks
 from tabcourse.grading.catalogue import Exercise
-from tabcourse.grading.cells import Cell
+from tabcourse.grading.notebooks import Cell
 
 LONGEST = 20_000  # characters; a spreadsheet's cell holds 32,767
 _ANSWER = re.compile(r"[#*_\s]*(?i:answer) ([A-Z])(?:[.:)]|[*_]|$)[.:*_\s]*")
@@ -23,13 +23,13 @@ class Answer:
 
 def _additions(exercise: Exercise, notebook: list[Cell]) -> dict[str | None, list[str]]:
     """The lines that aren't the sheet's own, by question. None holds the prose outside them."""
-    own = cells.lines(exercise.cells)
+    own = notebooks.lines(exercise.cells)
     letters = {question.letter for question in exercise.questions}
     added: dict[str | None, list[str]] = defaultdict(list)
     letter = None
     for cell in notebook:
         for line in cell.text.splitlines():
-            is_own = cells.comparable(line) in own
+            is_own = notebooks.comparable(line) in own
             if (label := _ANSWER.match(line) or _QUESTION.match(line)) and label[1] in letters:
                 letter = label[1]
                 line = line[label.end() :] if label.re is _ANSWER else ""

@@ -12,9 +12,10 @@ from pathlib import Path
 import psutil
 from tqdm import tqdm
 
-from tabcourse.grading import cells, trial
+from tabcourse.grading import notebooks
 from tabcourse.grading.catalogue import Exercise
 from tabcourse.grading.entries import Entry
+from tabcourse.grading.marking import trial
 from tabcourse.grading.rerun.limits import Limits
 from tabcourse.grading.rerun.runner import Confinement, Outcome, running
 from tabcourse.grading.rerun.sandbox import PACKAGE
@@ -43,12 +44,11 @@ class Settings:
 def _fingerprint(exercise: Exercise) -> str:
     """Changes with the code of the sheet, of its checks or of the way that it is rerun."""
     files = sorted([*PACKAGE.glob("checks/**/*.py"), *PACKAGE.glob("grading/rerun/*.py")])
-    own = [f for f in files if f.stem == f"sheet_{exercise.number}" or f.stem[:6] != "sheet_"]
-    return digest(cells.code(exercise.cells), [file.read_text(encoding="utf-8") for file in own])
+    return digest(exercise.sources, [file.read_text(encoding="utf-8") for file in files])
 
 
 def _result_name(basis: list[object], entry: Entry) -> str:
-    return f"results/{digest(basis, cells.code(entry.notebook))[:32]}"
+    return f"results/{digest(basis, notebooks.code(entry.notebook))[:32]}"
 
 
 @cache

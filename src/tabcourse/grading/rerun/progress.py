@@ -24,7 +24,7 @@ def task_step(number: int) -> str:
     return f"Checking task {number}"
 
 
-class Steps:
+class Progress:
     """Runs named steps, each announced first, so that the grader knows which one killed the run."""
 
     def __init__(self, channel: socket.socket, seconds: float, skipped: list[str]) -> None:

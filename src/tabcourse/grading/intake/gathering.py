@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from tabcourse.errors import CourseError
-from tabcourse.grading import cells, senders
+from tabcourse.grading import notebooks
 from tabcourse.grading.catalogue import Catalogue, Exercise, rearrangements
 from tabcourse.grading.entries import Entry
-from tabcourse.grading.roster import Roster
-from tabcourse.grading.senders import Sender
-from tabcourse.grading.uploads import Upload
+from tabcourse.grading.intake import senders
+from tabcourse.grading.intake.roster import Roster
+from tabcourse.grading.intake.senders import Sender
+from tabcourse.grading.intake.uploads import Upload
 
 _MEANT_AS_WORK = {".ipynb", ".pdf", ".py", ".html", ".docx", ".zip"}
 
@@ -29,8 +30,8 @@ def _open(upload: Upload, sender: Sender, catalogue: Catalogue, only: Exercise |
         entry.notes = [upload.problem]
         return entry
     try:
-        notebook, notes = cells.parse(upload.content)
-    except cells.Unreadable as error:
+        notebook, notes = notebooks.parse(upload.content)
+    except notebooks.Unreadable as error:
         entry.problem, entry.notes = "unreadable", [str(error)]
         return entry
     exercise = catalogue.recognise(notebook)

@@ -24,7 +24,7 @@ class Trial:
 def _fewest_pasted_marks(runner: Runner, draws: list[int], limits: Limits) -> list[int]:
     """Best first. On some draws a statistic lands, by chance, on the value that students saw."""
     try:
-        pasted = runner.rerun(runner.exercise.solution or [], None, limits)
+        pasted = runner.rerun(runner.exercise.solution, None, limits)
         return sorted(draws, key=lambda draw: len(runner.judge(pasted, draw, limits).passed()))
     except NotRun:
         return draws  # the solution's other run will say why
@@ -47,7 +47,7 @@ def run(runner: Runner, limits: Limits, pool: Executor, draw: int | None = None)
 
     def attempt(candidate: int) -> tuple[Outcome, float]:
         began = time.monotonic()
-        outcome = runner.mark(runner.exercise.solution or [], candidate, limits)
+        outcome = runner.mark(runner.exercise.solution, candidate, limits)
         return outcome, time.monotonic() - began
 
     draws = [secrets.randbelow(10**9) for _ in range(_CANDIDATES)] if draw is None else [draw]

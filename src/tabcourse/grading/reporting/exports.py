@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from tabcourse.grading.entries import Entry
-from tabcourse.grading.roster import Person
-from tabcourse.grading.spreadsheets import to_csv
+from tabcourse.grading.intake.roster import Person
+from tabcourse.grading.reporting.spreadsheets import to_csv
 
 _GRADEBOOK = ("status", "score", "max_score", "auto_score", "auto_max", "to_mark", "file")
 _UNKNOWN = Person(0, "")

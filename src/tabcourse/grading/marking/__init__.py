@@ -1,0 +1,1 @@
+"""Turning answers into marks: tasks by their checks, and the rest by a person."""
