@@ -4,13 +4,21 @@ READY := .venv/.ready
 COLAB := _build/colab
 NEWEST := _build/newest
 
-.PHONY: book test lint lab seeds setup colab newest
+.PHONY: book test quick lint lab seeds setup colab newest draws
 
 book: $(READY)
 	$(BIN)/tabcourse build
 
 test: lint
 	$(BIN)/pytest -n 2 $(PYTEST_ARGS)
+
+# Without the notebooks, the site, the sheets' cases and whatever else is marked slow.
+quick: lint
+	$(BIN)/pytest -n 2 -m "not slow" tests $(PYTEST_ARGS)
+
+# Every solution under the grader, on five draws of the rows.
+draws: $(READY)
+	TABCOURSE_TEST_DRAWS=5 $(BIN)/pytest tests/grading/test_every_sheet.py $(PYTEST_ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

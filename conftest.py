@@ -35,6 +35,7 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.skip(reason=reason))
         if TRAINS.search(item.cell.source):
             trained.add(item.path)
+        item.parent.skip_compare = {*item.parent.skip_compare, "stderr"}  # a library's warnings
         item.options["check"] = item.path not in trained
 
 

@@ -18,10 +18,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from packaging.utils import canonicalize_name
+from rehearsal import published_locally
 
 from tabcourse.authoring.course import Course, label, read
 from tabcourse.authoring.execution import execute
-from tabcourse.authoring.rehearsal import published_locally
 from tabcourse.authoring.running import run_all
 from tabcourse.errors import CourseError
 

@@ -13,7 +13,6 @@ import pandas as pd
 import pytest
 
 from tabcourse import data
-from tabcourse.authoring import freshness
 from tabcourse.authoring.course import Course, code_cells, label, read
 from tabcourse.authoring.setup_cell import is_setup
 from tabcourse.checks import sheets
@@ -26,7 +25,8 @@ matplotlib.use("agg")
 @cache
 def missing_downloads(notebook):
     """Why a notebook can't run here, or None."""
-    for name in set(freshness.tables_named(read(notebook))) & set(data.DOWNLOADED):
+    code = [cell.source for cell in code_cells(read(notebook))]
+    for name in set(data.named_in(code)) & set(data.DOWNLOADED):
         from tabcourse.data import downloads
 
         if not downloads.available(name):
@@ -54,11 +54,20 @@ def raises(*args, **kwargs):
 NONSENSE = [None, "text", float("nan"), np.full((3, 2, 2), 7.0), raises, EqualToEverything()]
 
 
+def is_fractional(value):
+    """Whether an answer is made of fractional numbers alone, not a function, model or choice."""
+    with contextlib.suppress(TypeError, ValueError):
+        numbers = np.asarray(list(value.values()) if isinstance(value, dict) else value, float)
+        return bool((numbers % 1).any())
+    return False
+
+
 def run(code, namespace):
     with contextlib.redirect_stdout(io.StringIO()):
         exec(code, namespace)
 
 
+@pytest.mark.slow
 class SheetCases:
     """Subclass as TestSheet, setting `number` and `answers`, a dict of Answers by task."""
 
@@ -77,8 +86,8 @@ class SheetCases:
 
     @pytest.fixture(scope="class")
     @classmethod
-    def attempt(cls):
-        """Runs the solution once. Gives a function that changes its variables and checks a task."""
+    def solved(cls):
+        """The solution's variables. It runs once."""
         (path,) = (p for p in COURSE.solutions if p.name.startswith(cls.number))
         if reason := missing_downloads(path):
             pytest.skip(reason)
@@ -86,6 +95,12 @@ class SheetCases:
         for cell in code_cells(read(path)):
             if not is_setup(cell) and not cell.source.startswith("sheet."):
                 run(cell.source, solved)
+        return solved
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def attempt(cls, solved):
+        """A function that changes the solution's variables and checks a task."""
         sheet = sheets.find(cls.number)
         given = sheet.given(None)
 
@@ -107,6 +122,16 @@ class SheetCases:
     def test_solution_passes(self, attempt, task):
         result = attempt(task)
         assert result.status == "passed", result.hint
+
+    def test_a_pasted_answer_fails_on_other_rows(self, solved):
+        """By chance a number can fit one draw, which is why the grader chooses among several."""
+        sheet = sheets.find(self.number)
+        own, draws = sheet.given(None), [sheet.given(draw) for draw in range(101, 106)]
+        for number, task in sheet.tasks.items():
+            values = [solved[name] for name in task.names]
+            if all(map(is_fractional, values)):
+                pasted = sheet.reduce(number, solved, own)
+                assert any(sheet.judge(number, pasted, d).status == "failed" for d in draws), number
 
     def test_other_right_answer_passes(self, attempt, right):
         result = attempt(*right)

@@ -28,6 +28,13 @@ def wheel(tmp_path_factory):
     return build_wheel(COURSE, tmp_path_factory.mktemp("wheel"))
 
 
+def test_the_wheel_is_small_and_holds_no_answer(wheel):
+    assert wheel.stat().st_size < 6_000_000
+    with zipfile.ZipFile(wheel) as archive:
+        outlines = [archive.read(name) for name in archive.namelist() if "/course/" in name]
+    assert outlines and not [text for text in outlines if b"SOLUTION" in text]
+
+
 def test_the_wheel_needs_neither_tensorflow_nor_exact_versions(wheel):
     with zipfile.ZipFile(wheel) as archive:
         (name,) = (n for n in archive.namelist() if n.endswith("/METADATA"))
@@ -36,6 +43,7 @@ def test_the_wheel_needs_neither_tensorflow_nor_exact_versions(wheel):
     assert required and not [r for r in required if "tensorflow" in r or "<" in r or "==" in r]
 
 
+@pytest.mark.slow
 @needs_bubblewrap
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_checks_builds_and_grades(source, wheel, course, tmp_path):

@@ -34,7 +34,7 @@ def texts(path):
 
 @masters
 def test_outputs_are_current(path):
-    assert freshness.changes(read(path)) == [], f"run: tabcourse run {label(path)}"
+    assert freshness.changes(path, read(path)) == [], f"run: tabcourse run {label(path)}"
 
 
 @masters

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
+import pytest
 from nbformat import v4
 from sheet_cases import COURSE
 
@@ -37,6 +38,7 @@ def write_messy_file(path, n=500):
     path.write_text(f"Customers, spring export\n\n{text}", encoding="cp1252")
 
 
+@pytest.mark.slow
 def test_a_messy_file_with_a_yes_no_target(tmp_path):
     write_messy_file(file := tmp_path / "customers.csv")
     notebook = read(CHAPTER)

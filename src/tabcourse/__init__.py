@@ -2,4 +2,5 @@
 
 from tabcourse.startup import setup
 
+__version__ = "0.2.0"  # raise it with any change that alters a notebook's results
 __all__ = ["setup"]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tabcourse.errors import CourseError
+from tabcourse.errors import CourseError, not_installed, require
 
 if TYPE_CHECKING:
     from tabcourse.authoring.course import Course
@@ -68,8 +68,21 @@ def _seeds(args: argparse.Namespace) -> None:
 
 
 def _lab(args: argparse.Namespace) -> None:
-    command = [sys.executable, "-m", "jupyterlab", *args.options]
-    sys.exit(subprocess.call(command, cwd=_course(args).root))
+    from tabcourse.authoring import work
+
+    require("jupyterlab")
+    course = _course(args)
+    for note in work.prepare(course):
+        print(note, flush=True)
+    sys.exit(subprocess.call([sys.executable, "-m", "jupyterlab", *args.options], cwd=course.work))
+
+
+def _fresh(args: argparse.Namespace) -> None:
+    from tabcourse.authoring import work
+
+    course = _course(args)
+    chapter, *solution = course.select([args.number])
+    print(f"Wrote {work.fresh(course, solution[0] if solution and not args.chapter else chapter)}")
 
 
 def _fetch(args: argparse.Namespace) -> None:
@@ -85,8 +98,8 @@ def _needs_fork() -> None:
 
 def _grade(args: argparse.Namespace) -> None:
     _needs_fork()
-    from tabcourse.grading.automatic import Settings
     from tabcourse.grading.command import grade
+    from tabcourse.grading.marking.automatic import Settings
 
     settings = Settings(
         confinement="none" if args.unconfined else "bubblewrap",
@@ -168,8 +181,12 @@ def _parser() -> argparse.ArgumentParser:
     seeds = add(_seeds, "test that findings hold under other seeds", course, jobs, notebooks)
     seeds.add_argument("--seed", type=int, action="append", help="repeatable; default: 1 to 4")
 
-    lab = add(_lab, "open JupyterLab on the course", course)
+    lab = add(_lab, "open JupyterLab on your copies of the notebooks, in work/", course)
     lab.add_argument("options", nargs="*", metavar="-- OPTION", help="passed on to JupyterLab")
+
+    fresh = add(_fresh, "put a clean copy of a sheet in work/, beside yours", course)
+    fresh.add_argument("number", metavar="NN")
+    fresh.add_argument("--chapter", action="store_true", help="the chapter, and not its sheet")
 
     fetch = add(_fetch, "download the case studies' data ahead of time")
     fetch.add_argument("--to", type=Path, metavar="DIR", help="default: your cache")
@@ -204,5 +221,7 @@ def main(argv: list[str] | None = None) -> None:
         args.action(args)
     except CourseError as error:
         sys.exit(str(error))
+    except ModuleNotFoundError as error:
+        sys.exit(not_installed(str(error.name)))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 from sheet_cases import COURSE
@@ -64,12 +65,13 @@ def test_a_folder_that_publish_did_not_make_is_left_alone(course, tmp_path):
     assert (tmp_path / "thesis.txt").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_publishing_again_drops_solutions_and_keeps_added_files(course, tmp_path):
-    for name in ("pyproject.toml", "README.md"):
+    for name in ("pyproject.toml", "README.md", "hatch_build.py"):
         shutil.copy(COURSE.root / name, course.root)
-    for name in ("src/tabcourse/__init__.py", "data/manifest.json"):
-        (course.root / name).parent.mkdir(parents=True)
-        shutil.copy(COURSE.root / name, course.root / name)
+    for name in ("src", "data"):
+        shutil.copytree(COURSE.root / name, course.root / name)
+    (course.root / "data/mine.csv").write_text("private")
     out = tmp_path / "edition"
     publish(course, out, "--with-solutions")
     assert "zanzibar" in (out / "solutions/01-first.ipynb").read_text()
@@ -77,3 +79,6 @@ def test_publishing_again_drops_solutions_and_keeps_added_files(course, tmp_path
     publish(course, out)
     assert not [p for p in out.rglob("*") if p.is_file() and b"zanzibar" in p.read_bytes()]
     assert (out / "CNAME").read_text() == "mine"
+    with zipfile.ZipFile(next(out.glob("*.whl"))) as wheel:
+        assert "tabcourse/checks/course/01.json" in wheel.namelist()
+        assert not [n for n in wheel.namelist() if "mine" in n or b"zanzibar" in wheel.read(n)]

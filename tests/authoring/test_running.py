@@ -1,13 +1,18 @@
 """`tabcourse run` and `tabcourse seeds`, on a miniature course."""
 
+import os
+import shutil
 import subprocess
 import sys
 
 import pytest
+from sheet_cases import COURSE
 
+import tabcourse
 from tabcourse import cli
 from tabcourse.authoring import exercises, freshness
 from tabcourse.authoring.course import read, write
+from tabcourse.data import bundled
 
 
 def command(course, *words):
@@ -63,25 +68,44 @@ def test_only_an_untouched_sheet_is_regenerated(course, put, state):
     assert (path.read_bytes() == before) == bool(notes) == (state != "untouched")
 
 
-def test_outputs_go_stale_with_their_code_helpers_or_data(course, put):
+def test_outputs_go_stale_with_their_code_data_pins_or_version(course, put, monkeypatch, tmp_path):
     (chapter,) = course.chapters
     put(chapter, "from tabcourse import data\nlen(data.load('stores'))")
-    assert "its code" in freshness.changes(read(chapter))
+    (pins := course.root / "requirements.txt").write_text("numpy==2.1\n")
+    assert "its code" in freshness.changes(chapter, read(chapter))
     command(course, "run", str(chapter))
 
     notebook = read(chapter)
     notebook.cells[0].source += "  # a comment"
-    assert freshness.changes(notebook) == []
+    pins.write_text("# A comment\nnumpy==2.1\n")
+    assert freshness.changes(chapter, notebook) == []
     notebook.cells[0].source += "\n1"
-    assert freshness.changes(notebook) == ["its code"]
-    for part in ("data/bundled.py", "stores.csv"):
-        notebook = read(chapter)
-        assert part in notebook.metadata.tabcourse.made_from
-        notebook.metadata.tabcourse.made_from[part] = "as it used to be"
-        assert freshness.changes(notebook) == [part]
+    assert freshness.changes(chapter, notebook) == ["its code"]
     notebook = read(chapter)
-    notebook.cells[0].execution_count = None
-    assert freshness.changes(notebook) == ["its outputs"]
+    notebook.cells[0].outputs[0].data["text/plain"] = "401"
+    assert freshness.changes(chapter, notebook) == ["its outputs"]
+
+    pins.write_text("numpy==2.2\n")
+    monkeypatch.setattr(tabcourse, "__version__", "99")
+    monkeypatch.setattr(bundled, "FOLDER", shutil.copytree(bundled.FOLDER, tmp_path / "data"))
+    (bundled.FOLDER / "stores.csv").write_text("other rows")
+    assert freshness.changes(chapter, read(chapter)) == ["the pins", "the version", "stores"]
+
+
+def test_a_harmless_edit_to_a_helper_changes_no_notebook(course, put, tmp_path):
+    (chapter,) = course.chapters
+    put(chapter, "from tabcourse import data\ndata.DOWNLOADED")
+    command(course, "run", str(chapter))
+    before = chapter.read_bytes()
+    package = shutil.copytree(COURSE.root / "src", tmp_path / "src")
+    shutil.copytree(COURSE.root / "data", tmp_path / "data")
+    helper = package / "tabcourse/data/bundled.py"
+    helper.write_text(helper.read_text().replace("_parsed", "_renamed"))
+    words = ["run", "--changed", str(chapter), "--course", str(course.root)]
+    program = f"from tabcourse.cli import main; main({words})"
+    settings = os.environ | {"PYTHONPATH": str(package)}
+    assert subprocess.check_output([sys.executable, "-c", program], env=settings) == b""
+    assert chapter.read_bytes() == before
 
 
 def test_seeds_reports_a_finding_that_was_luck(course, put):
@@ -98,11 +122,36 @@ def test_unknown_notebooks_and_folders_are_explained(course, tmp_path):
         cli.main(["build", "--course", str(tmp_path)])
 
 
-def test_lab_starts_jupyterlab(course, capfd):
-    with pytest.raises(SystemExit) as stopped:
-        cli.main(["lab", "--course", str(course.root), "--", "--version"])
-    assert stopped.value.code == 0
-    assert capfd.readouterr().out.startswith("4.")
+@pytest.mark.parametrize(
+    ("module", "words"),
+    [("yaml", ["build"]), ("jupyter_book", ["build"]), ("nbformat", ["samples", "1", "--out", "x"])]
+    + [("ipykernel", ["run"]), ("jupyterlab", ["lab"]), ("psutil", ["grade", "x", "--out", "y"])],
+)
+def test_a_command_names_the_extra_that_it_lacks(course, module, words):
+    program = f"import sys; sys.modules[{module!r}] = None; from tabcourse.cli import main; main()"
+    done = subprocess.run(
+        [sys.executable, "-c", program, *words], cwd=course.root, capture_output=True, text=True
+    )
+    assert f"{module} isn't installed" in done.stderr and '".[book]"' in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_notebook_that_lacks_keras_names_the_extra(course, put):
+    put(course.chapters[0], "raise ModuleNotFoundError(\"No module named 'keras'\")")
+    with pytest.raises(SystemExit, match=r"keras isn't installed.*\[models\]"):
+        command(course, "run", str(course.chapters[0]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("stream", "status"), [("stderr", 0), ("stdout", 1)])
+def test_nbval_overlooks_a_new_warning_but_not_a_new_result(course, put, stream, status):
+    (chapter,) = course.chapters
+    put(chapter, f"import os, sys\nif 'NEW' in os.environ: print('new', file=sys.{stream})\n1")
+    command(course, "run", str(chapter))
+    shutil.copy(COURSE.root / "conftest.py", course.root)
+    settings = os.environ | {"NEW": "1", "PYTHONPATH": str(COURSE.root / "tests")}
+    words = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", chapter]
+    assert subprocess.run(words, cwd=course.root, env=settings).returncode == status
 
 
 def test_what_notebooks_import_needs_neither_tensorflow_nor_the_tools():
@@ -110,7 +159,7 @@ def test_what_notebooks_import_needs_neither_tensorflow_nor_the_tools():
         "import sys, tabcourse.cli; assert 'pandas' not in sys.modules\n"
         "from tabcourse import checks, data, findings, plots\n"
         "from tabcourse.checks import sheets\n"
-        "[sheets.find(number) for number in sheets.numbers()]\n"
+        "[checks.start(number).summary() for number in sheets.numbers()]\n"
         "assert not {'tensorflow', 'keras', 'nbformat', 'tabcourse.authoring'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

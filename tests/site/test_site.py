@@ -11,12 +11,13 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect, sync_playwright
+from rehearsal import published_locally
 from sheet_cases import COURSE
 
 from tabcourse.authoring import exercises, markers, printing, running, slides
 from tabcourse.authoring.course import label, read
-from tabcourse.authoring.rehearsal import published_locally
 
+pytestmark = pytest.mark.slow
 PAGES = [
     *(f"book/{path.stem}.html" for path in sorted(COURSE.root.glob("book/*.md"))),
     *(f"notebooks/{path.stem}.html" for path in COURSE.chapters),

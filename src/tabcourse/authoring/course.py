@@ -7,7 +7,9 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from tabcourse import masters
 from tabcourse.errors import CourseError
+from tabcourse.files import write_atomically
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -33,11 +35,19 @@ class Course:
 
     @property
     def chapters(self) -> list[Path]:
-        return sorted(self.root.glob("notebooks/[0-9][0-9]-*.ipynb"))
+        return masters.in_folder(self.root / "notebooks")
 
     @property
     def solutions(self) -> list[Path]:
-        return sorted(self.root.glob("solutions/[0-9][0-9]-*.ipynb"))
+        return masters.in_folder(self.root / "solutions")
+
+    @property
+    def checks(self) -> Path:
+        return self.root / "solutions" / "checks"
+
+    @property
+    def work(self) -> Path:
+        return self.root / "work"
 
     def sheet_of(self, solution: Path) -> Path:
         return self.root / "exercises" / solution.name
@@ -80,9 +90,9 @@ def read(path: Path) -> NotebookNode:
         raise CourseError(f"{label(path)} can't be read as a notebook: {error}") from error
 
 
+def to_bytes(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
 def write(path: Path, notebook: NotebookNode) -> None:
-    """Replace the file in one step, so that an interruption can't leave half a notebook."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    partial.replace(path)
+    write_atomically(path, to_bytes(notebook))

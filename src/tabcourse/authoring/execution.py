@@ -1,24 +1,22 @@
 """Run one notebook in a fresh kernel."""
 
-import json
 import os
+import re
 import subprocess
 import tempfile
 from pathlib import Path
 
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
-from nbformat import NotebookNode, from_dict, v4
+from nbformat import NotebookNode, from_dict
 
 from tabcourse import expectation
 from tabcourse.authoring.course import METADATA, code_cells, name_cell
 from tabcourse.data import draws
-from tabcourse.errors import CourseError, without_colours
+from tabcourse.errors import CourseError, not_installed, require, without_colours
 
 CELL_SECONDS = 1800
-_LIST_HELPERS = """\
-import json, sys
-print(json.dumps([m.__file__ for n, m in sys.modules.items() if n.split(".")[0] == "tabcourse"]))"""
+_FENCE = "from tabcourse.authoring import fence; fence.guard_this_process(); del fence"
 
 
 def _tidy(notebook: NotebookNode) -> None:
@@ -34,6 +32,8 @@ def _tidy(notebook: NotebookNode) -> None:
 
 def _explain(error: Exception) -> str:
     if isinstance(error, CellExecutionError):
+        if missing := re.match(r"No module named '(\w+)'", error.evalue):
+            return not_installed(missing[1])
         return without_colours(f"{error.ename}: {error.evalue}")
     if isinstance(error, CellTimeoutError):
         return f"It was still running after {CELL_SECONDS // 60} minutes."
@@ -41,23 +41,29 @@ def _explain(error: Exception) -> str:
 
 
 def execute(
-    notebook: NotebookNode, path: Path, expect: str | None = "passed", **settings: str
-) -> list[str]:
-    """Fill `notebook` with fresh outputs, and return the package's files that it imported.
+    notebook: NotebookNode,
+    path: Path,
+    expect: str | None = "passed",
+    fenced: bool = False,
+    **settings: str,
+) -> None:
+    """Fill `notebook` with fresh outputs. If `fenced`, it can read no table but the course's.
 
     Checks must end as `expect` says and findings must hold, unless it is None. `path` only names
     the notebook in errors. `settings` are environment variables for its kernel.
     """
+    require("ipykernel")
     started: list[int] = []
     settings |= {"TQDM_DISABLE": "1", expectation.VARIABLE: expect or "", draws.VARIABLE: ""}
     settings["OMP_WAIT_POLICY"] = "passive"  # or boosting's idle threads starve other notebooks
-    notebook.cells.append(v4.new_code_cell(_LIST_HELPERS))
     with tempfile.TemporaryDirectory() as scratch:  # for any files that the notebook saves
+        settings["TMPDIR"] = scratch
         client = NotebookClient(
             notebook,
             kernel_name="python3",
             timeout=CELL_SECONDS,
             startup_timeout=180,
+            extra_arguments=[f"--IPKernelApp.exec_lines={_FENCE}"] * fenced,
             record_timing=False,
             coalesce_streams=True,
             on_cell_start=lambda cell, cell_index: started.append(cell_index),
@@ -67,6 +73,4 @@ def execute(
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             place = name_cell(path, notebook, started[-1])
             raise CourseError(f"{place} failed.\n  {_explain(error)}") from error
-    imported = json.loads(notebook.cells.pop().outputs[-1].text)
     _tidy(notebook)
-    return imported

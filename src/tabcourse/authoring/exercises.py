@@ -32,7 +32,7 @@ def generate(solution: Path) -> NotebookNode:
     return sheet
 
 
-def _worked_in(sheet: Path, fresh: NotebookNode) -> bool:
+def worked_in(sheet: Path, fresh: NotebookNode) -> bool:
     """Whether a sheet holds any text that generation didn't put there."""
     try:
         notebook = read(sheet)
@@ -47,10 +47,10 @@ def regenerate(course: Course, solutions: list[Path]) -> list[str]:
     sheets = {course.sheet_of(solution): generate(solution) for solution in solutions}
     notes = []
     for path, sheet in sheets.items():
-        if path.exists() and _worked_in(path, sheet):
+        if path.exists() and worked_in(path, sheet):
             notes.append(
                 f"Kept {label(path)}, which has been worked in. "
-                "Move it elsewhere to get a fresh sheet."
+                "`tabcourse lab` copies it into work/; delete it after that."
             )
         else:
             write(path, sheet)

@@ -1,9 +1,9 @@
-"""Tell whether a notebook's stored outputs came from today's code, helpers and data."""
+"""Tell whether a notebook's stored outputs came from today's code, data, pins and version."""
 
 import ast
 import hashlib
-from collections.abc import Iterable
-from functools import cache
+import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,72 +13,59 @@ import tabcourse
 from tabcourse import data
 from tabcourse.authoring.course import code_cells
 from tabcourse.authoring.setup_cell import is_setup
-from tabcourse.data import bundled
+from tabcourse.data import bundled, downloads
 
-_PACKAGE = Path(tabcourse.__file__).parent
+
+def _digest(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def _meaning(node: Any) -> Any:
-    """A syntax tree without docstrings, in a form that every supported Python agrees on."""
+    """A syntax tree, in a form that every supported Python agrees on."""
     if isinstance(node, list):
-        return [part for part in map(_meaning, node) if part is not None]
+        return list(map(_meaning, node))
     if isinstance(node, ast.Constant):
         return ascii(node.value) if node.value != "" else "empty"
     if isinstance(node, ast.JoinedStr):
         return ["f", *(part for part in _meaning(node.values) if part != "empty")]
     if not isinstance(node, ast.AST):
         return node
-    fields = dict(ast.iter_fields(node))
-    documented = ast.Module | ast.FunctionDef | ast.ClassDef
-    if isinstance(node, documented) and ast.get_docstring(node):
-        fields["body"] = node.body[1:]
-    return [type(node).__name__, *([k, _meaning(v)] for k, v in fields.items() if v)]
+    return [type(node).__name__, *([k, _meaning(v)] for k, v in ast.iter_fields(node) if v)]
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]
-
-
-@cache
-def _code_digest(source: str) -> str:
-    """Unchanged by comments and layout, which can't alter an output."""
+def _without_comments_or_layout(source: str) -> Any:
     try:
-        return _digest(ascii(_meaning(ast.parse(source))).encode())
+        return _meaning(ast.parse(source))
     except SyntaxError:  # IPython's own syntax, such as %time
-        return _digest(source.encode())
+        return source
 
 
-def _sources(notebook: NotebookNode) -> list[str]:
-    return [cell.source for cell in code_cells(notebook) if not is_setup(cell)]
-
-
-def tables_named(notebook: NotebookNode) -> list[str]:
-    """The course's tables whose names stand in quotes in the notebook's code."""
-    code = "\n".join(_sources(notebook)).replace("'", '"')
-    return [name for name in data.names() if f'"{name}"' in code]
-
-
-def _fingerprint(notebook: NotebookNode, helpers: Iterable[str]) -> dict[str, str]:
-    parts = {"its code": _digest(" ".join(map(_code_digest, _sources(notebook))).encode())}
-    for name in tables_named(notebook):
-        if name in bundled.manifest():
-            parts[f"{name}.csv"] = _digest((bundled.FOLDER / f"{name}.csv").read_bytes())
-    for helper in helpers:
-        if (_PACKAGE / helper).is_file():
-            parts[helper] = _code_digest((_PACKAGE / helper).read_text(encoding="utf-8"))
+def _fingerprint(path: Path, notebook: NotebookNode) -> dict[str, str]:
+    cells = [cell for cell in code_cells(notebook) if not is_setup(cell)]
+    requirements = path.parents[1] / "requirements.txt"
+    pins = requirements.read_text(encoding="utf-8") if requirements.is_file() else ""
+    # Outputs count too: a run in JupyterLab may have stored ones that this code doesn't give.
+    outputs = [o.get("text") or o.get("data") for c in code_cells(notebook) for o in c.outputs]
+    parts = {
+        "its code": _digest([_without_comments_or_layout(cell.source) for cell in cells]),
+        "its outputs": _digest(outputs),
+        "the pins": _digest(re.findall(r"^\S+==\S+", pins, re.MULTILINE)),
+        "the version": tabcourse.__version__,
+    }
+    for name in data.named_in(cell.source for cell in cells):
+        if name in data.DOWNLOADED:
+            parts[name] = _digest([file.sha256 for file in downloads.FILES[name]])
+        else:
+            parts[name] = _digest((bundled.FOLDER / f"{name}.csv").read_text(encoding="utf-8"))
     return parts
 
 
-def record(notebook: NotebookNode, imported: Iterable[str]) -> None:
-    """Note what the outputs were made from. `imported` lists the package's files that ran."""
-    helpers = sorted(Path(file).relative_to(_PACKAGE).as_posix() for file in imported)
-    notebook.metadata["tabcourse"] = {"made_from": _fingerprint(notebook, helpers)}
+def record(path: Path, notebook: NotebookNode) -> None:
+    """Note what the outputs were made from, and the name by which a copy can be told."""
+    notebook.metadata["tabcourse"] = {"name": path.name, "made_from": _fingerprint(path, notebook)}
 
 
-def changes(notebook: NotebookNode) -> list[str]:
+def changes(path: Path, notebook: NotebookNode) -> list[str]:
     """What has changed since the outputs were stored. Empty if they are current."""
     then = notebook.metadata.get("tabcourse", {}).get("made_from", {})
-    now = _fingerprint(notebook, (part for part in then if part.endswith(".py")))
-    changed = sorted(part for part in then | now if then.get(part) != now.get(part))
-    unrun = any(c.execution_count is None for c in code_cells(notebook) if c.source.strip())
-    return changed or ["its outputs"] * unrun
+    return [part for part, now in _fingerprint(path, notebook).items() if then.get(part) != now]

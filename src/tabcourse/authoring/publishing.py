@@ -10,13 +10,14 @@ from tempfile import TemporaryDirectory
 from tabcourse.authoring import site
 from tabcourse.authoring.address import Address
 from tabcourse.authoring.course import Course
-from tabcourse.errors import CourseError
+from tabcourse.errors import CourseError, require
 
 RECORD = ".tabcourse-edition.json"  # the files that the last edition wrote
 
 
 def build_wheel(course: Course, folder: Path) -> Path:
     """Build the course's package, with its checks and bundled data, into an empty folder."""
+    require("hatchling")
     command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", str(folder)]
     done = subprocess.run(command, cwd=course.root, capture_output=True, text=True)
     if done.returncode:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from tabcourse.authoring import exercises, freshness, setup_cell
+from tabcourse.authoring import exercises, fence, freshness, setup_cell
 from tabcourse.authoring.course import Course, code_cells, label, read, write
 from tabcourse.authoring.execution import execute
 from tabcourse.errors import CourseError
@@ -41,20 +41,21 @@ def run_all(jobs: Mapping[str, Callable[[], None]], workers: int | None) -> None
     finally:
         pool.shutdown(cancel_futures=True)
     if failures:
-        raise CourseError("\n".join([*failures, "The stored outputs of these are unchanged."]))
+        raise CourseError("\n".join(failures))
 
 
 def _store(path: Path) -> None:
     before = path.read_bytes()
     notebook = read(path)
-    freshness.record(notebook, execute(notebook, path, expect=None))
+    execute(notebook, path, expect=None, fenced=True)
+    freshness.record(path, notebook)
     if path.read_bytes() != before:
         raise CourseError(f"{label(path)} was edited while it ran. Run it again.")
     write(path, notebook)
 
 
 def stale(paths: list[Path]) -> list[Path]:
-    return [path for path in paths if freshness.changes(read(path))]
+    return [path for path in paths if freshness.changes(path, read(path))]
 
 
 def run(course: Course, paths: list[Path], only_changed: bool, workers: int | None) -> None:
@@ -63,11 +64,15 @@ def run(course: Course, paths: list[Path], only_changed: bool, workers: int | No
     for solution in solutions:
         exercises.generate(solution)  # a bad marker stops everything before anything is written
     for path in paths:
+        fence.refuse_outside_paths(path, read(path))
+    for path in paths:
         if setup_cell.refresh(notebook := read(path)):
             write(path, notebook)
     due = stale(paths) if only_changed else paths
     try:
         run_all({label(path): partial(_store, path) for path in due}, workers)
+    except CourseError as error:
+        raise CourseError(f"{error}\nTheir stored outputs are unchanged. {fence.ADVICE}") from error
     finally:
         for note in exercises.regenerate(course, solutions):
             print(note)

@@ -13,10 +13,10 @@ import yaml
 from nbformat import NotebookNode
 from sphinx.util.console import strip_colors
 
-from tabcourse.authoring import exercises, landing, pages, running, setup_cell
+from tabcourse.authoring import exercises, fence, landing, pages, running, setup_cell
 from tabcourse.authoring.address import Address
 from tabcourse.authoring.course import Course, label, read, write
-from tabcourse.errors import CourseError
+from tabcourse.errors import CourseError, require
 
 
 def _notebooks(course: Course, with_solutions: bool) -> dict[str, NotebookNode]:
@@ -64,6 +64,9 @@ def rendered(
     wheel: str = "",
 ) -> Iterator[Path]:
     """Rerun what changed, and give a temporary folder that holds the site. Warnings fail it."""
+    require("jupyter_book")
+    for solution in course.solutions:  # shown or not, each gives a sheet
+        fence.refuse_outside_paths(solution, read(solution))
     shown = course.chapters + (course.solutions if with_solutions else [])
     running.run(course, shown, only_changed=True, workers=workers)
     notebooks = _notebooks(course, with_solutions)

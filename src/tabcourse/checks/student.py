@@ -23,8 +23,8 @@ def _verdict(task: Task, result: Result) -> Verdict:
 
 
 def _callers_variables() -> dict[str, Any]:
-    """Those of the notebook that called the method that calls this."""
-    return sys._getframe(2).f_globals  # noqa: SLF001 (Python documents it)
+    """Those of the notebook that called the method that calls this. `_getframe` is documented."""
+    return sys._getframe(2).f_globals  # noqa: SLF001
 
 
 class Checker:
