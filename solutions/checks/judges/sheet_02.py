@@ -54,7 +54,7 @@ def task_2(given: Given, features: Any) -> None:
 
 
 def task_3(given: Given, newcomer_regions: Any) -> None:
-    regions = given.validation.head(200).region.replace("west", "pacific")
+    regions = given.newcomers.region
     dummies = pd.get_dummies(regions)
     known = sorted(given.train.region.unique())
     expect.match(
@@ -74,7 +74,7 @@ def task_3(given: Given, newcomer_regions: Any) -> None:
 
 
 def task_4(given: Given, mode: Any, levels: Any, share: Any) -> None:
-    seen = given.train.head(60).education
+    seen = given.pilot.education
     expect.that(mode == "one_hot", 'The layer returns codes. Give it `output_mode="one_hot"`.')
     expect.that(levels, "The layer knows no levels yet. Call its `adapt` method.")
     expect.that(set(levels) == set(seen), 'Adapt the layer on `pilot["education"]` alone.')
@@ -108,7 +108,7 @@ def task_5(given: Given, northeast_gap: Any) -> None:
 
 
 def task_6(given: Given, as_number: Any, one_hot: Any) -> None:
-    pilot, validation = given.train.head(60), given.validation
+    pilot, validation = given.pilot, given.validation
 
     def line_rmse(fit: pd.DataFrame, score: pd.DataFrame) -> float:
         line = np.polyfit(fit.education, fit.wage, deg=1)

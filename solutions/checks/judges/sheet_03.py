@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LinearRegression
 
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
-from ..probes.sheet_03 import COLUMNS, stored
+from ..probes.sheet_03 import stored
 from . import keras_answers
 
 
@@ -29,7 +28,7 @@ def task_1(given: Given, experience_z: Any) -> None:
 
 
 def task_2(given: Given, validation_scaled: Any) -> None:
-    rows, pilot = given.validation[COLUMNS], given.train.head(60)[COLUMNS]
+    rows, pilot = given.validation[given.columns], given.pilot[given.columns]
 
     def scaled_by(source: pd.DataFrame | np.ndarray) -> pd.DataFrame:
         return (rows - source.min()) / (source.max() - source.min())
@@ -40,7 +39,7 @@ def task_2(given: Given, validation_scaled: Any) -> None:
         right,
         "For each column: subtract its minimum in `pilot`, and divide by its range in `pilot`.",
         (scaled_by(rows), "The minimum and maximum should come from `pilot`, the training rows."),
-        (scaled_by(given.train[COLUMNS]), "In this task the training rows are `pilot`."),
+        (scaled_by(given.train[given.columns]), "In this task the training rows are `pilot`."),
         (scaled_by(pilot.to_numpy()), "Each column needs its own minimum and maximum: `axis=0`."),
         (
             right.clip(0, 1),
@@ -59,7 +58,7 @@ def task_3(given: Given, normalizer: Any) -> None:
     keras_answers.adapted_on(
         expect.network(normalizer, "normalizer"),
         "normalizer",
-        given.train[COLUMNS],
+        given.train[given.columns],
         "The layer's statistics are not those of the training rows. Adapt it on `train[columns]` "
         "alone, with no validation or test rows.",
     )
@@ -79,13 +78,13 @@ def task_4(given: Given, result: Any) -> None:
 
 
 def task_5(given: Given, graduate_wages: Any) -> None:
-    x, y = given.train[COLUMNS].to_numpy(dtype=float), given.train.wage.to_numpy()
-    new = given.validation.query("education >= 16")[COLUMNS].to_numpy(dtype=float)
+    x, y = given.x, given.y
+    new = given.graduates[given.columns].to_numpy(dtype=float)
 
     def z(rows: np.ndarray, source: np.ndarray) -> np.ndarray:
         return (rows - source.mean(axis=0)) / source.std(axis=0)
 
-    predict = LinearRegression().fit(z(x, x), z(y, y)).predict
+    predict = given.inherited.predict
 
     def dollars(rows: np.ndarray) -> np.ndarray:
         return predict(rows) * y.std() + y.mean()

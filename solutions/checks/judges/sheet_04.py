@@ -9,14 +9,14 @@ from scipy.optimize import minimize
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
-from ..probes.sheet_04 import BOTH, EDUCATION, GRID, inputs_of
+from ..probes.sheet_04 import BOTH, GRID, both_columns
 from . import keras_answers
 
 
-def _is_finished(given: Given, columns: list[str], name: str, predicted: Any) -> None:
+def _is_finished(given: Given, inputs: np.ndarray, name: str, predicted: Any) -> None:
     """Fail unless the training MAE is within 1% of the best that a line can do."""
-    wages = given.train.wage.to_numpy()
-    x = np.column_stack([np.ones(len(wages)), inputs_of(given.train, columns)])
+    wages = given.y_train
+    x = np.column_stack([np.ones(len(wages)), inputs])
     start = np.linalg.lstsq(x, wages)[0]
     best = minimize(lambda p: np.abs(wages - x @ p).mean(), start, method="Nelder-Mead").fun
     mae = np.abs(wages - expect.array(predicted, f"{name}.predict(...)", wages.shape)).mean()
@@ -59,7 +59,7 @@ def task_2(given: Given, model: Any, history: Any, predicted: Any) -> None:
         f"`model` took {network.steps:,} steps, too many for 15 epochs in batches of 256. Set "
         "`batch_size`, and build the model afresh before you fit again.",
     )
-    _is_finished(given, EDUCATION, "model", predicted)
+    _is_finished(given, given.x_train, "model", predicted)
     line = np.polyfit(given.train.education, np.ravel(predicted), deg=1)
     mae = (given.validation.wage - np.polyval(line, given.validation.education)).abs().mean()
     expect.that(
@@ -128,4 +128,4 @@ def task_5(given: Given, model: Any, results: Any) -> None:
 
 def task_6(given: Given, model: Any, predicted: Any) -> None:
     keras_answers.trained(keras_answers.one_neuron(model, "better_model", 2), "better_model")
-    _is_finished(given, BOTH, "better_model", predicted)
+    _is_finished(given, both_columns(given.train), "better_model", predicted)

@@ -1,6 +1,5 @@
 """Judges for sheet 6: inside training."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,19 +9,6 @@ from tabcourse.checks.given import Given
 
 from ..probes.sheet_06 import RATES, TRIAL
 from . import keras_answers
-
-
-@dataclass(frozen=True)
-class Firms:
-    log_output: np.ndarray
-    y: np.ndarray
-
-    @property
-    def x(self) -> np.ndarray:
-        return self.z_score(self.log_output)
-
-    def z_score(self, log_output: Any) -> Any:
-        return (log_output - self.log_output.mean()) / self.log_output.std()
 
 
 def _powers(x: np.ndarray) -> np.ndarray:
@@ -73,13 +59,12 @@ def task_2(given: Given, result: Any) -> None:
     )
 
 
-def task_3(given: Given, mae_gradient: Any) -> None:
+def task_3(given: Given, mae_gradient: Any, start: Any) -> None:
     expect.that(
         mae_gradient is not None,
         "`mae_gradient` is None, so the tape saw no link from `start` to the loss. Compute the "
         "loss inside the `with` block, with TensorFlow's functions.",
     )
-    start = np.array([-5.0, -0.1, 0.0])
     total = np.sign(_errors(start, given.x, given.y)) @ _powers(given.x)
     expect.match(
         expect.array(mae_gradient, "mae_gradient", (3,)),

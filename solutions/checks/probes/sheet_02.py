@@ -19,7 +19,7 @@ def task_4(given: Given, education_lookup: Any, unknown_share: Any) -> dict[str,
 
 
 def task_6(given: Given, education_rmse: Any) -> dict[str, Any]:
-    rows = (given.train.head(60), given.validation)
+    rows = (given.pilot, given.validation)
     return {
         "as_number": probes.call(education_rmse, "education_rmse", *rows, False),
         "one_hot": probes.call(education_rmse, "education_rmse", *rows, True),

@@ -8,23 +8,23 @@ import pandas as pd
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 
-EDUCATION, BOTH = ["education"], ["education", "experience"]
+BOTH = ["education", "experience"]
 GRID = np.arange(19.0).reshape(-1, 1)
 
 
-def inputs_of(rows: pd.DataFrame, columns: list[str]) -> np.ndarray:
-    return rows[columns].to_numpy(dtype=float)
+def both_columns(rows: pd.DataFrame) -> np.ndarray:
+    return rows[BOTH].to_numpy(dtype=float)
 
 
 def task_1(given: Given, build_line: Any) -> dict[str, Any]:
-    model = probes.call(build_line, "build_line", inputs_of(given.train.head(500), BOTH))
+    model = probes.call(build_line, "build_line", both_columns(given.train.head(500)))
     if hasattr(model, "layers") and not model.built:  # with no Input, it has no weights yet
         model.build((None, len(BOTH)))
     return {"built": model}
 
 
 def task_2(given: Given, model: Any, history: Any) -> dict[str, Any]:
-    predicted = probes.predict(model, "model", inputs_of(given.train, EDUCATION))
+    predicted = probes.predict(model, "model", given.x_train)
     return {"model": model, "history": history, "predicted": predicted}
 
 
@@ -42,5 +42,5 @@ def task_5(given: Given, model: Any, by_hand: Any) -> dict[str, Any]:
 
 
 def task_6(given: Given, better_model: Any) -> dict[str, Any]:
-    predicted = probes.predict(better_model, "better_model", inputs_of(given.train, BOTH))
+    predicted = probes.predict(better_model, "better_model", both_columns(given.train))
     return {"model": better_model, "predicted": predicted}

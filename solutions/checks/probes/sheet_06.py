@@ -19,6 +19,11 @@ def task_2(given: Given, gradient: Any) -> dict[str, Any]:
     return {"result": probes.call(gradient, "gradient", TRIAL, given.x, given.y)}
 
 
+def task_3(given: Given, mae_gradient: Any) -> dict[str, Any]:
+    # The judge can't make `start`, which takes TensorFlow.
+    return {"mae_gradient": mae_gradient, "start": given.start}
+
+
 def task_4(given: Given, descend: Any) -> dict[str, Any]:
     return {"result": probes.call(descend, "descend", given.x, given.y, 0.02, 10)}
 
@@ -29,7 +34,10 @@ def task_5(given: Given, best_rate: Any) -> dict[str, Any]:
 
 
 def task_6(given: Given, network: Any, predicted_cost: Any) -> dict[str, Any]:
+    def z_score(value: float) -> float:
+        return (value - given.log_output.mean()) / given.log_output.std()
+
     # After the firms: output 1,000 as it should go in, then two ways that it shouldn't.
-    x = np.append(given.x, [given.z_score(np.log(1000)), np.log(1000), given.z_score(1000)])
+    x = np.append(given.x, [z_score(np.log(1000)), np.log(1000), z_score(1000)])
     predicted = probes.predict(network, "network", x.reshape(-1, 1))
     return {"network": network, "predicted": predicted, "cost": predicted_cost}
