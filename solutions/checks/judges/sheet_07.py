@@ -11,7 +11,7 @@ from sklearn.preprocessing import SplineTransformer
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
-from ..probes.sheet_07 import YEARS, inputs
+from ..probes.sheet_07 import YEARS
 from . import keras_answers
 
 
@@ -32,9 +32,9 @@ def task_2(given: Given, built: Any) -> None:
     name = "build(hidden)"
     sizes = keras_answers.hidden_sizes(built, name)
     expect.that(sizes == [5, 3], f"`build([5, 3])` gave hidden layers of sizes {sizes}.")
-    keras_answers.adapted_on(built, name, inputs(given.train), "Adapt on `x_train`.")
+    keras_answers.adapted_on(built, name, given.x_train, "Adapt on `x_train`.")
     expect.that(built.loss == "mean_squared_error", 'Compile the model with `loss="mse"`.')
-    wages, last = given.train.wage, built.layers[-1]
+    wages, last = given.y_train, built.layers[-1]
     expect.that(
         last.kind == "Rescaling",
         "End the model with a `Rescaling` layer, so that it starts near the size of a wage.",
@@ -56,11 +56,11 @@ def _one_hidden_layer(model: Any) -> None:
 
 def task_3(given: Given, model: Any, predicted: Any) -> None:
     _one_hidden_layer(model)
-    wages = given.validation.wage
+    wages = given.y_validation
     rmse = root_mean_squared_error(wages, keras_answers.in_dollars(predicted, wages, "model"))
     spline = make_pipeline(SplineTransformer(n_knots=5, knots="quantile"), LinearRegression())
-    spline.fit(inputs(given.train), given.train.wage)
-    goal = root_mean_squared_error(wages, spline.predict(inputs(given.validation)))
+    spline.fit(given.x_train, given.y_train)
+    goal = root_mean_squared_error(wages, spline.predict(given.x_validation))
     expect.that(
         rmse < 1.01 * goal,
         f"Your validation RMSE is {rmse:.1f} and the spline's is {goal:.1f}. If the learning "
@@ -90,7 +90,7 @@ def task_5(given: Given, model: Any, history: Any, predicted: Any) -> None:
     expect.that(sizes == [64, 64], "`stopped_model` should have two hidden layers of 64 units.")
     logs = expect.history(history, "stopped_history")
     expect.that("val_loss" in logs, "No validation rows were scored. Pass `validation_data`.")
-    losses, wages = logs["val_loss"], given.validation.wage
+    losses, wages = logs["val_loss"], given.y_validation
     waited = len(losses) - 1 - losses.argmin()
     expect.that(
         waited == 10 or (len(losses) == 300 and waited < 10),

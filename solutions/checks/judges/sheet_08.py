@@ -9,16 +9,17 @@ from sklearn.metrics import root_mean_squared_error
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
-from ..probes.sheet_08 import FEATURES, trial
+from ..probes.sheet_08 import features, trial
 from . import keras_answers
 
-BANDS = ["0-4", "5-14", "15-29", "30-44", "45+"]
+EDGES = [-5, 4, 14, 29, 44, 70]  # of the sheet's `bands`, which has only the validation rows
 
 
 def task_1(given: Given, result: Any) -> None:
     expect.that(isinstance(result, dict), "`as_inputs` should return a dictionary.")
     expect.that("wage" not in result, "`wage` is the target. Among the inputs it is a leak.")
-    expect.that(set(result) == set(FEATURES), f"The keys should be exactly {FEATURES}.")
+    names = features(given)
+    expect.that(set(result) == set(names), f"The keys should be exactly {names}.")
     for name, values in result.items():
         expect.that(
             isinstance(values, np.ndarray), "Turn each column into an array: `.to_numpy()`."
@@ -30,14 +31,16 @@ def task_1(given: Given, result: Any) -> None:
 
 
 def task_2(given: Given, band_residuals: Any) -> None:
+    labels = list(given.bands.cat.categories)
+
     def by_band(rows: pd.DataFrame, size_only: bool = False) -> pd.Series:
         residuals = rows.wage - given.ols.predict(rows)
-        bands = pd.cut(rows.experience, [-5, 4, 14, 29, 44, 70], labels=BANDS)
+        bands = pd.cut(rows.experience, EDGES, labels=labels)
         return (residuals.abs() if size_only else residuals).groupby(bands, observed=True).mean()
 
     right = by_band(given.validation)
     expect.match(
-        expect.labelled(band_residuals, "band_residuals", BANDS),
+        expect.labelled(band_residuals, "band_residuals", labels),
         right,
         "Subtract the predictions from the validation wages, and average within `bands`. If you "
         "made a new Series, its index may no longer match that of `bands`.",

@@ -1,7 +1,6 @@
 """Judges for sheet 9: k-fold evaluation."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -15,43 +14,36 @@ from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 from tabcourse.comparison import corrected_interval
 
-from ..probes.sheet_09 import FOLDS, deals, errors_of, repeated_errors, trial
+from ..probes.sheet_09 import deals, trial
 
 Splits = Iterable[tuple[np.ndarray, np.ndarray]]
 
 
-@dataclass(frozen=True)
-class Firms:
-    output: np.ndarray  # (firms, 1)
-    cost: np.ndarray  # (firms, 1)
+def _folds(given: Given) -> Splits:
+    return list(given.folds.split(given.X))
 
-    @property
-    def x(self) -> np.ndarray:
-        return np.log(self.output)
 
-    @property
-    def y(self) -> np.ndarray:
-        return np.log(self.cost / self.output).ravel()
-
-    @property
-    def splits(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        return list(FOLDS.split(self.output))
+def _errors(given: Given, splits: Splits, degree: int = 1, power: int = 1) -> np.ndarray:
+    """A polynomial's mean of |error| ** power on each split's second part."""
+    x, y = given.X ** np.arange(1, degree + 1), given.y
+    residuals = (y[b] - LinearRegression().fit(x[a], y[a]).predict(x[b]) for a, b in splits)
+    return np.array([np.mean(np.abs(part) ** power) for part in residuals])
 
 
 def _match_line_errors(given: Given, found: np.ndarray, splits: Splits, otherwise: str) -> None:
     splits, everyone = list(splits), np.arange(len(given.y))
-    squared = errors_of(given, splits, power=2)
+    squared = _errors(given, splits, power=2)
     expect.match(
         found,
-        errors_of(given, splits),
+        _errors(given, splits),
         otherwise,
-        (errors_of(given, [(a, a) for a, _ in splits]), "Those are errors on the training rows."),
+        (_errors(given, [(a, a) for a, _ in splits]), "Those are errors on the training rows."),
         (
-            errors_of(given, [(everyone, b) for _, b in splits]),
+            _errors(given, [(everyone, b) for _, b in splits]),
             "Your line was fitted on all the rows, so it has seen those it is scored on.",
         ),
-        (errors_of(given, [(b, a) for a, b in splits]), "The two parts are swapped."),
-        (-errors_of(given, splits), "scikit-learn's scorers negate errors. Flip the sign back."),
+        (_errors(given, [(b, a) for a, b in splits]), "The two parts are swapped."),
+        (-_errors(given, splits), "scikit-learn's scorers negate errors. Flip the sign back."),
         (squared, "Those are squared errors. Use the MAE."),
         (np.sqrt(squared), "Those are RMSEs. Use the MAE."),
     )
@@ -63,7 +55,7 @@ def task_1(given: Given, split_errors: Any) -> None:
     _match_line_errors(
         given,
         found,
-        (next(ShuffleSplit(test_size=0.33, random_state=i).split(given.x)) for i in range(20)),
+        (next(ShuffleSplit(test_size=0.33, random_state=i).split(given.X)) for i in range(20)),
         "Use `test_size=0.33` and `random_state` 0 to 19, and fit a new line for each split.",
     )
 
@@ -93,11 +85,11 @@ def task_2(given: Given, results: Any) -> None:
 def task_3(given: Given, line_errors: Any) -> None:
     found = expect.array(line_errors, "line_errors", (5,))
     expect.that(
-        not expect.close(found, errors_of(given, KFold(5).split(given.x))),
+        not expect.close(found, _errors(given, KFold(5).split(given.X))),
         "Those folds aren't shuffled, and the table is sorted. Use the sheet's `folds`.",
     )
     _match_line_errors(
-        given, found, given.splits, "For each of `folds`, fit on `train` and score on `held_out`."
+        given, found, _folds(given), "For each of `folds`, fit on `train` and score on `held_out`."
     )
 
 
@@ -111,22 +103,22 @@ def task_4(given: Given, errors: Any, fits: Any) -> None:
     expect.that(
         max(map(max, fits)) < len(given.y), "`fit` is given all the rows, the held-out ones too."
     )
-    x, y = given.x, given.y
+    x, y = given.X, given.y
     all_pairs = [
         np.abs(y[b] - LinearRegression().fit(x[a], y[a]).predict(x[b])[:, None]).mean()
-        for a, b in given.splits
+        for a, b in _folds(given)
     ]
     expect.that(
         not expect.close(found, all_pairs),
         "Keras predicts a column, of shape (n, 1). Subtracting it from shape (n,) compares every "
         "row with every other.",
     )
-    _match_line_errors(given, found, given.splits, "Return the MAE on each fold's held-out rows.")
+    _match_line_errors(given, found, _folds(given), "Return the MAE on each fold's held-out rows.")
 
 
 def _cost_errors(given: Given, slip: str = "") -> list[float]:
     errors = []
-    for train, held_out in given.splits:
+    for train, held_out in _folds(given):
         x_rows = slice(None) if slip in ("x on all", "both on all") else train
         y_rows = slice(None) if slip in ("y on all", "both on all") else train
         for_x = PowerTransformer().fit(given.output[x_rows])
@@ -181,7 +173,8 @@ def task_6(given: Given, result: Any) -> None:
 
 
 def task_7(given: Given, parabola_interval: Any, cubic_interval: Any, degree: Any) -> None:
-    line, parabola, cubic = (repeated_errors(given, highest) for highest in (1, 2, 3))
+    splits = list(given.repeated.split(given.X))
+    line, parabola, cubic = (_errors(given, splits, highest) for highest in (1, 2, 3))
     _match_interval(parabola_interval, "parabola_interval", parabola, line, 5)
     expect.that(
         not expect.close(

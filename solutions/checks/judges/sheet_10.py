@@ -1,63 +1,42 @@
 """Judges for sheet 10: pipelines, depth and tuning."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.compose import make_column_transformer
 from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import root_mean_squared_error
-from sklearn.model_selection import GridSearchCV, KFold, cross_val_score, cross_validate
-from sklearn.neighbors import KNeighborsRegressor
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.model_selection import GridSearchCV, cross_val_score, cross_validate
+from sklearn.pipeline import make_pipeline
 
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
-from ..probes.sheet_10 import NUMBERS
-
-TEXT = ["ethnicity", "metropolitan", "region", "part_time"]
-FOLDS = KFold(5, shuffle=True, random_state=0)
 RMSE = "neg_root_mean_squared_error"
-NEIGHBOURS = "kneighborsregressor__n_neighbors"
+NEIGHBOURS = "nearest__n_neighbors"
 NEGATED = "scikit-learn's scorers negate errors. Flip the sign back."
 
 
-def _with_dummies(*steps: BaseEstimator) -> Pipeline:
-    dummies = make_column_transformer(("passthrough", NUMBERS), (OneHotEncoder(drop="first"), TEXT))
-    return make_pipeline(dummies, *steps)
+def _scores(given: Given, model: BaseEstimator, **options: Any) -> np.ndarray:
+    options = {"cv": given.folds, "scoring": RMSE} | options
+    return cross_val_score(model, given.X, given.y, **options)
 
 
-def _neighbour_search() -> GridSearchCV:
-    return GridSearchCV(
-        _with_dummies(StandardScaler(), KNeighborsRegressor()),
-        {NEIGHBOURS: [3, 10, 20, 40, 80]},
-        cv=KFold(3, shuffle=True, random_state=1),
-        scoring=RMSE,
-    )
+def _search(given: Given) -> GridSearchCV:
+    sizes = {NEIGHBOURS: [3, 10, 20, 40, 80]}
+    return GridSearchCV(given.neighbours, sizes, cv=given.inner_folds, scoring=RMSE)
 
 
-@dataclass
-class Men:
-    x: pd.DataFrame
-    y: pd.Series
-
-    def scores(self, model: BaseEstimator, scoring: str = RMSE, cv: Any = FOLDS) -> np.ndarray:
-        return cross_val_score(model, self.x, self.y, cv=cv, scoring=scoring)
-
-    @cached_property
-    def nested(self) -> dict[str, Any]:
-        return cross_validate(_neighbour_search(), self.x, self.y, cv=FOLDS, return_estimator=True)
+@cache
+def _nested(given: Given) -> dict[str, Any]:
+    return cross_validate(_search(given), given.X, given.y, cv=given.folds, return_estimator=True)
 
 
 def task_1(given: Given, ols_rmse: Any) -> None:
-    ols = _with_dummies(LinearRegression())
-    scores, r2 = given.scores(ols), given.scores(ols, "r2").mean()
+    ols = given.ols
+    scores, r2 = _scores(given, ols), _scores(given, ols, scoring="r2").mean()
     no_scoring = "That comes from R², the default score. Pass `scoring`."
     expect.match(
         expect.number(ols_rmse, "ols_rmse"),
@@ -68,7 +47,10 @@ def task_1(given: Given, ols_rmse: Any) -> None:
         (-r2, no_scoring),
         (np.mean(scores**2), "That is the MSE. Ask for its root."),
         (np.sqrt(np.mean(scores**2)), "Take each fold's root before you average."),
-        (lambda: -given.scores(ols, cv=5).mean(), "Those are the default folds. Pass `cv=folds`."),
+        (
+            lambda: -_scores(given, ols, cv=5).mean(),
+            "Those are the default folds. Pass `cv=folds`.",
+        ),
     )
 
 
@@ -108,7 +90,7 @@ def task_3(
 ) -> None:
     expect.that(has_network, "The last step of the pipeline should be a `NetworkRegressor`.")
     found = expect.array(predicted, "wage_model.predict(X)", given.y.shape)
-    for name in given.x:
+    for name in given.X:
         expect.that(
             not expect.close(reversed_column[name], found),
             f"The model ignores `{name}`. A ColumnTransformer drops the columns it isn't given.",
@@ -135,7 +117,7 @@ def task_4(
         "Try all six combinations of `units` (4, 64) and `epochs` (10, 50, 150).",
     )
     expect.that(
-        list(map(list, held_out)) == [list(rows) for _, rows in FOLDS.split(given.x)],
+        list(map(list, held_out)) == [list(rows) for _, rows in given.folds.split(given.X)],
         "Pass `cv=folds`, so that the scores can be set beside those of OLS.",
     )
     expect.that(
@@ -158,12 +140,12 @@ def task_4(
 
 
 def task_5(given: Given, honest_r2: Any) -> None:
-    noise = np.random.default_rng(0).normal(size=(len(given.y), 5000))
+    noise = given.noise
     select, line = SelectKBest(f_regression, k=30), LinearRegression()
     honest = make_pipeline(select, line)
     found = expect.number(honest_r2, "honest_r2")
 
-    def r2(model: BaseEstimator, x: np.ndarray, cv: Any = FOLDS) -> float:
+    def r2(model: BaseEstimator, x: np.ndarray, cv: Any = given.folds) -> float:
         return cross_val_score(model, x, given.y, cv=cv).mean()
 
     right = r2(honest, noise)
@@ -172,7 +154,7 @@ def task_5(given: Given, honest_r2: Any) -> None:
         right,
         "Cross-validate a Pipeline of the same `SelectKBest` and OLS on `noise`, and average.",
         (
-            lambda: r2(line, select.fit_transform(noise, given.y)),
+            lambda: r2(line, given.best_columns),
             "The 30 columns were still chosen with every man's wage. Start from `noise`.",
         ),
         (lambda: r2(honest, noise, cv=5), "Those are the default folds. Pass `cv=folds`."),
@@ -183,7 +165,7 @@ def task_5(given: Given, honest_r2: Any) -> None:
 def task_6(given: Given, nested_rmses: Any, chosen: Any) -> None:
     found = expect.array(nested_rmses, "nested_rmses", (5,))
     sizes = expect.array(chosen, "chosen", (5,))
-    searches, right = given.nested["estimator"], -given.nested["test_score"]
+    searches, right = _nested(given)["estimator"], -_nested(given)["test_score"]
     expect.match(
         found,
         right,
@@ -195,7 +177,7 @@ def task_6(given: Given, nested_rmses: Any, chosen: Any) -> None:
             "on its outer fold.",
         ),
         (
-            lambda: -given.scores(_neighbour_search().fit(given.x, given.y).best_estimator_),
+            lambda: -_scores(given, _search(given).fit(given.X, given.y).best_estimator_),
             "`n_neighbors` was chosen once, using all the rows. Search within each outer fold.",
         ),
     )

@@ -5,28 +5,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_pinball_loss, root_mean_squared_error
 
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
-from ..probes.sheet_11 import FEATURES, trial
+from ..probes.sheet_11 import trial
 
 GROUPS = ["graduate", "other"]
-CLIENTS = np.array([[12, 10], [18, 58], [2, 1], [16, 30]])
-
-
-def _line(fitted_on: pd.DataFrame, rows: pd.DataFrame) -> np.ndarray:
-    return LinearRegression().fit(fitted_on[FEATURES], fitted_on.wage).predict(rows[FEATURES])
 
 
 def _errors(given: Given, rows: pd.DataFrame) -> pd.Series:
-    return rows.wage - _line(given.train, rows)
-
-
-def _calibration(given: Given) -> pd.DataFrame:
-    return given.validation.head(150)
+    return rows.wage - given.line.predict(rows[given.FEATURES])
 
 
 def _margin(misses: pd.Series, coverage: float = 0.8, shift: int = 0) -> float:
@@ -34,7 +24,7 @@ def _margin(misses: pd.Series, coverage: float = 0.8, shift: int = 0) -> float:
 
 
 def task_1(given: Given, ensemble_rmse: Any) -> None:
-    each = [_line(given.train.iloc[start : start + 40], given.test) for start in range(0, 400, 40)]
+    each = given.member_predictions.T
     singles = np.array([root_mean_squared_error(given.test.wage, one) for one in each])
     right = root_mean_squared_error(given.test.wage, np.mean(each, axis=0))
     typical = "That is how a typical member scores. Average the predictions, then score them."
@@ -71,7 +61,7 @@ def task_2(given: Given, losses: Any) -> None:
 
 
 def task_3(given: Given, margin: Any) -> None:
-    errors = _errors(given, _calibration(given))
+    errors = _errors(given, given.calibration)
     misses = errors.abs()
     unseen = "Take the misses from `calibration`, not from `{}`."
     expect.match(
@@ -95,12 +85,12 @@ def task_3(given: Given, margin: Any) -> None:
 
 
 def _misses_by_group(given: Given, rows: pd.DataFrame) -> list[pd.Series]:
-    misses, graduate = _errors(given, rows).abs(), rows.education >= 16
+    misses, graduate = _errors(given, rows).abs(), given.schooling(rows) == "graduate"
     return [misses[graduate], misses[~graduate]]
 
 
 def task_4(given: Given, shared_coverage: Any, own_coverage: Any) -> None:
-    calibration = _misses_by_group(given, _calibration(given))
+    calibration = _misses_by_group(given, given.calibration)
     test = _misses_by_group(given, given.test)
 
     def match(answer: Any, name: str, margins: list[float], hint: str, *more: Any) -> None:
@@ -144,10 +134,10 @@ def task_5(given: Given, model: Any, predicted: Any) -> None:
     some_rows = "The model has learned from only some of the rows. A final model uses all of them."
     expect.match(
         stored[0],
-        given.wages[FEATURES].mean(),
+        given.wages[given.FEATURES].mean(),
         "Adapt the Normalization layer on the two columns of `wages`, in the order of `FEATURES`.",
-        (given.train[FEATURES].mean(), some_rows),
-        (given.learning[FEATURES].mean(), some_rows),
+        (given.train[given.FEATURES].mean(), some_rows),
+        (given.learning[given.FEATURES].mean(), some_rows),
         ([0, 0], "The Normalization layer was never adapted."),
         rtol=2e-4,
     )
@@ -169,7 +159,8 @@ def task_5(given: Given, model: Any, predicted: Any) -> None:
 
 def task_6(given: Given, similar_men: Any) -> None:
     def gaps(rows: pd.DataFrame) -> np.ndarray:
-        return np.abs(rows[FEATURES].to_numpy()[:, None] - CLIENTS)  # (men, clients, features)
+        """Of shape (men, clients, features)."""
+        return np.abs(rows[given.FEATURES].to_numpy()[:, None] - given.clients.to_numpy())
 
     expect.match(
         expect.array(similar_men, "similar_men", (4,)),

@@ -20,7 +20,7 @@ def _odds_times(probability: Any, factor: float) -> Any:
 
 
 def task_1(given: Given, lazy_accuracy: Any, start_bias: Any) -> None:
-    share, rate = given.y_validation.mean(), given.base_rate
+    share, rate = given.y_validation.mean(), given.y_train.mean()
     expect.match(
         expect.number(lazy_accuracy, "lazy_accuracy"),
         1 - share,
@@ -87,15 +87,17 @@ def task_3(given: Given, model: Any, outputs: Any, wants_logits: Any) -> None:
     )
     p = expect.array(outputs, "model.predict(x_validation)", given.y_validation.shape)
     p = expit(p) if wants_logits else p
+    rate = given.y_train.mean()
     expect.that(
-        p.mean() < 2 * given.base_rate,
-        f"Your mean probability is {p.mean():.0%}, where {given.base_rate:.0%} work part-time. "
+        p.mean() < 2 * rate,
+        f"Your mean probability is {p.mean():.0%}, where {rate:.0%} work part-time. "
         "Take out any class weights or resampling. If there are none, train for longer.",
     )
     loss = log_loss(given.y_validation, p)
+    goal = 0.9 * log_loss(given.y_validation, given.logistic.predict_proba(given.x_validation))
     expect.that(
-        loss <= 0.9 * given.logistic_loss,
-        f"Your log loss is {loss:.3f}, and it needs to be {0.9 * given.logistic_loss:.3f} or "
+        loss <= goal,
+        f"Your log loss is {loss:.3f}, and it needs to be {goal:.3f} or "
         "less. Train for more steps, or with a larger learning rate.",
     )
 
@@ -117,7 +119,7 @@ def task_4(given: Given, auc: Any, average_precision: Any) -> None:
 
 
 def task_5(given: Given, corrected: Any) -> None:
-    scores, rate = given.scores, given.base_rate
+    scores, rate = given.scores, given.y_train.mean()
     expect.match(
         expect.array(corrected, "corrected", scores.shape),
         _odds_times(scores, 1 / ONE_IN),

@@ -3,16 +3,11 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 
 YEARS = np.arange(0, 60.5, 0.5)
-
-
-def inputs(rows: pd.DataFrame) -> np.ndarray:
-    return rows[["experience"]].to_numpy(dtype=float)
 
 
 def task_1(given: Given, career: Any) -> dict[str, Any]:
@@ -24,7 +19,7 @@ def task_2(given: Given, build: Any) -> dict[str, Any]:
 
 
 def task_3(given: Given, model: Any) -> dict[str, Any]:
-    return {"model": model, "predicted": probes.predict(model, "model", inputs(given.validation))}
+    return {"model": model, "predicted": probes.predict(model, "model", given.x_validation)}
 
 
 def task_4(given: Given, model: Any, bends: Any) -> dict[str, Any]:
@@ -32,5 +27,5 @@ def task_4(given: Given, model: Any, bends: Any) -> dict[str, Any]:
 
 
 def task_5(given: Given, stopped_model: Any, stopped_history: Any) -> dict[str, Any]:
-    predicted = probes.predict(stopped_model, "stopped_model", inputs(given.validation))
+    predicted = probes.predict(stopped_model, "stopped_model", given.x_validation)
     return {"model": stopped_model, "history": stopped_history, "predicted": predicted}

@@ -8,11 +8,14 @@ import pandas as pd
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 
-FEATURES = ["education", "experience", "ethnicity", "metropolitan", "region", "part_time"]
+
+def features(given: Given) -> list[str]:
+    return given.numeric + given.categorical
 
 
-def _predict(network: Any, rows: pd.DataFrame) -> np.ndarray:
-    return probes.predict(network, "network", {name: rows[name].to_numpy() for name in FEATURES})
+def _predict(given: Given, network: Any, rows: pd.DataFrame) -> np.ndarray:
+    inputs = {name: rows[name].to_numpy() for name in features(given)}
+    return probes.predict(network, "network", inputs)
 
 
 def task_1(given: Given, as_inputs: Any) -> dict[str, Any]:
@@ -20,7 +23,7 @@ def task_1(given: Given, as_inputs: Any) -> dict[str, Any]:
 
 
 def task_3(given: Given, network: Any) -> dict[str, Any]:
-    return {"network": network, "predicted": _predict(network, given.validation)}
+    return {"network": network, "predicted": _predict(given, network, given.validation)}
 
 
 def trial(given: Given) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -34,4 +37,4 @@ def task_4(given: Given, paired_interval: Any) -> dict[str, Any]:
 
 
 def task_5(given: Given, network: Any, test_interval: Any) -> dict[str, Any]:
-    return {"answer": test_interval, "predicted": _predict(network, given.test)}
+    return {"answer": test_interval, "predicted": _predict(given, network, given.test)}

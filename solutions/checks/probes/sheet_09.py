@@ -4,19 +4,9 @@ from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import KFold, RepeatedKFold
 
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
-
-FOLDS = KFold(5, shuffle=True, random_state=0)
-
-
-def errors_of(given: Given, splits: Splits, degree: int = 1, power: int = 1) -> np.ndarray:
-    """A polynomial's mean of |error| ** power on each split's second part."""
-    x, y = given.x ** np.arange(1, degree + 1), given.y
-    residuals = (y[b] - LinearRegression().fit(x[a], y[a]).predict(x[b]) for a, b in splits)
-    return np.array([np.mean(np.abs(part) ** power) for part in residuals])
 
 
 def deals(given: Given) -> list[tuple[int, int]]:
@@ -56,17 +46,14 @@ def task_4(given: Given, network_errors: Any) -> dict[str, Any]:
         models.append(_StandIn())
         return models[-1]
 
-    errors = probes.call(network_errors, "network_errors", build, given.x, given.y, FOLDS)
+    errors = probes.call(network_errors, "network_errors", build, given.X, given.y, given.folds)
     return {"errors": errors, "fits": [model.fits for model in models if model.fits]}
 
 
-def repeated_errors(given: Given, degree: int, k: int = 5, repeats: int = 4) -> np.ndarray:
-    folds = RepeatedKFold(n_splits=k, n_repeats=repeats, random_state=0)
-    return errors_of(given, folds.split(given.x), degree)
-
-
 def trial(given: Given) -> tuple[np.ndarray, np.ndarray, int]:
-    return repeated_errors(given, 2, 4, 2), repeated_errors(given, 1, 4, 2), 4
+    """Made-up errors of two models on two repeats of four folds."""
+    first = np.abs(given.y[:8])
+    return first, first + np.random.default_rng(0).normal(0.1, 0.05, size=8), 4
 
 
 def task_6(given: Given, interval: Any) -> dict[str, Any]:

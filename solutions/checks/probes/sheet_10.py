@@ -10,8 +10,6 @@ from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 from tabcourse.checks.outcomes import Mistake
 
-NUMBERS = ["education", "experience"]
-
 
 def task_2(given: Given, build: Any) -> dict[str, Any]:
     model = probes.call(build, "build", 5, units=7, dropout=0.3, weight_decay=0.25)
@@ -29,8 +27,9 @@ def task_3(given: Given, wage_model: Any) -> dict[str, Any]:
     def fitted(x: pd.DataFrame, y: pd.Series) -> Any:
         return clone(wage_model).set_params(**seeds).fit(x, y)
 
-    x, y = given.x, given.y
-    wider = x.assign(**{name: 64 * x[name] for name in NUMBERS})  # a power of 2 loses no digits
+    x, y = given.X, given.y
+    # Multiplying by a power of 2 loses no digits.
+    wider = x.assign(**{name: 64 * x[name] for name in given.NUMBERS})
     try:
         model = fitted(x, y)
         return {
@@ -63,7 +62,7 @@ def task_4(given: Given, search: Any, best_rmse: Any) -> dict[str, Any]:
     target_scaler = getattr(getattr(search, "best_estimator_", None), "transformer_", None)
     return {
         "tried": [[settings.get("units"), settings.get("epochs")] for settings in tried],
-        "held_out": [rows for _, rows in search.cv.split(given.x)] if is_splitter else [],
+        "held_out": [rows for _, rows in search.cv.split(given.X)] if is_splitter else [],
         "target_mean": getattr(target_scaler, "mean_", None),
         "scores": search.cv_results_["mean_test_score"],
         "best_rmse": best_rmse,

@@ -10,8 +10,6 @@ from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 from tabcourse.checks.outcomes import Mistake
 
-FEATURES = ["education", "experience"]
-
 
 def trial(given: Given) -> tuple[np.ndarray, np.ndarray]:
     return given.validation.wage.to_numpy(), 35.0 * given.validation.education.to_numpy()
@@ -39,5 +37,5 @@ def task_5(given: Given, final_model: Any) -> dict[str, Any]:
                 "`final_model` can't be saved and loaded. Use Keras's own layers, such as "
                 f"Rescaling in place of a Lambda. It raised {probes.summarize(error)}"
             ) from error
-    raw = given.wages[FEATURES].to_numpy(dtype=float)
+    raw = given.wages[given.FEATURES].to_numpy(dtype=float)
     return {"model": copy, "predicted": probes.predict(copy, "final_model", raw)}
