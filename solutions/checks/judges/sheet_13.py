@@ -1,6 +1,5 @@
 """Judges for sheet 13: a fair premium."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,24 +11,20 @@ from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
 from ..probes.sheet_13 import trials
+from .premiums import balance_factor
 
 EXPENSE, SHARE = 40, 0.25  # kronor a year, and the share of the final price
 
 
-@dataclass(frozen=True)
-class Pricing(MotorCells):
-    features: pd.DataFrame  # for every cell
-    draft: pd.Series  # the colleague's pure premium for every cell
+def _glm(given: Given, target: pd.Series, weights: pd.Series | None = None) -> np.ndarray:
+    """A Poisson GLM's predictions for the validation cells."""
+    glm = PoissonRegressor(alpha=0, solver="newton-cholesky", tol=1e-9)
+    return glm.fit(given.x_train, target, sample_weight=weights).predict(given.x_validation)
 
-    def glm(self, target: pd.Series, weights: pd.Series | None = None) -> np.ndarray:
-        """A Poisson GLM's predictions for the validation cells."""
-        glm = PoissonRegressor(alpha=0, solver="newton-cholesky", tol=1e-9)
-        glm.fit(self.features.loc[self.train.index], target, sample_weight=weights)
-        return glm.predict(self.features.loc[self.validation.index])
 
-    def frequency(self, weighted: bool = True) -> np.ndarray:
-        years = self.train.exposure
-        return self.glm(self.train.claims / years, years if weighted else None)
+def _frequency(given: Given, weighted: bool = True) -> np.ndarray:
+    years = given.train.exposure
+    return _glm(given, given.train.claims / years, years if weighted else None)
 
 
 def _per_year(rows: pd.DataFrame, column: str, by: str) -> pd.Series:
@@ -75,7 +70,7 @@ def task_2(given: Given, usual: Any, with_zeros: Any) -> None:
 
 
 def task_3(given: Given, glm_frequency: Any) -> None:
-    right = given.frequency()
+    right = _frequency(given)
     found = expect.array(glm_frequency, "glm_frequency", right.shape)
     expect.match(
         found,
@@ -88,11 +83,11 @@ def task_3(given: Given, glm_frequency: Any) -> None:
             "Those are each cell's expected claims. For claims per year, predict with no offset.",
         ),
         (
-            lambda: given.glm(given.train.claims),
+            lambda: _glm(given, given.train.claims),
             "Exposure was left out, so this predicts claims per cell.",
         ),
         (
-            lambda: given.frequency(weighted=False),
+            lambda: _frequency(given, weighted=False),
             "You fitted rates without weighting them by exposure.",
         ),
         (np.log(right), "Those are the logarithms of the frequencies. Take `np.exp`."),
@@ -112,7 +107,7 @@ def task_4(given: Given, model: Any, rates: Any) -> None:
     def deviance(frequency: np.ndarray) -> float:
         return mean_poisson_deviance(rows.claims, frequency * rows.exposure)
 
-    glm = given.frequency()
+    glm = _frequency(given)
     times = deviance(rates) / deviance(glm)
     if times <= 1.5:
         return
@@ -121,7 +116,7 @@ def task_4(given: Given, model: Any, rates: Any) -> None:
         "Your predictions are many times too high. The target is claims divided by exposure, "
         "and the bias should start at the log of the overall frequency.",
     )
-    unweighted = given.frequency(weighted=False)
+    unweighted = _frequency(given, weighted=False)
     expect.that(
         np.abs(np.log(rates / unweighted)).mean() > 0.5 * np.abs(np.log(rates / glm)).mean(),
         "Your model gives tiny cells as much say as huge ones. Pass exposure as `sample_weight`.",
@@ -189,7 +184,7 @@ def task_6(given: Given, kept_ratio: Any) -> None:
         ),
         (1 / right, "That is premiums over payments. Actual goes on top."),
         (
-            validation.yearly_cost[stays].mean() / flat,
+            (validation.payment / validation.exposure)[stays].mean() / flat,
             "That is a plain mean of the cells' ratios. Take total over total.",
         ),
     )

@@ -1,31 +1,27 @@
 """Judges for sheet 14: explaining and auditing a price."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import mean_poisson_deviance
-from sklearn.pipeline import Pipeline
 
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
 from ..probes.sheet_14 import SHUFFLED, order
+from .premiums import balance_factor
 
 BANDS = range(1, 6)
 
 
-@dataclass(frozen=True)
-class SealedPrice(MotorCells):
-    box: Pipeline
+def _price(given: Given, rows: pd.DataFrame, **changes: Any) -> pd.Series:
+    return pd.Series(given.price(rows.assign(**changes)), rows.index)
 
-    def price(self, rows: pd.DataFrame, **changes: Any) -> pd.Series:
-        return pd.Series(self.box.predict(rows.assign(**changes)[FACTORS]), rows.index)
 
-    def by_distance(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Each row's price in each distance band, (rows, bands)."""
-        return pd.DataFrame({band: self.price(rows, distance_band=band) for band in BANDS})
+def _by_distance(given: Given, rows: pd.DataFrame) -> pd.DataFrame:
+    """Each row's price in each distance band, (rows, bands)."""
+    return pd.DataFrame({band: _price(given, rows, distance_band=band) for band in BANDS})
 
 
 def _in_order(value: Any, name: str, count: int) -> np.ndarray:
@@ -37,7 +33,7 @@ def task_1(given: Given, bonus_curve: Any) -> None:
     customer = given.validation.head(1)
 
     def curve(bonuses: range) -> list[float]:
-        return [given.price(customer, bonus=bonus).item() for bonus in bonuses]
+        return [_price(given, customer, bonus=bonus).item() for bonus in bonuses]
 
     expect.match(
         _in_order(bonus_curve, "bonus_curve", 7),
@@ -45,7 +41,7 @@ def task_1(given: Given, bonus_curve: Any) -> None:
         "Price `customer` seven times, changing only `bonus`.",
         (curve(range(7, 0, -1)), "The prices are right, but go from bonus 1 up to bonus 7."),
         (
-            [given.price(customer).item()] * 7,
+            [_price(given, customer).item()] * 7,
             "Her bonus never changed. `assign` returns a changed copy: pass that to `price`.",
         ),
     )
@@ -53,7 +49,7 @@ def task_1(given: Given, bonus_curve: Any) -> None:
 
 def task_2(given: Given, dependence: Any) -> None:
     rows = given.validation
-    curves, prices = given.by_distance(rows), given.price(rows)
+    curves, prices = _by_distance(given, rows), _price(given, rows)
     totals = rows.assign(earned=prices * rows.exposure).groupby("distance_band").sum()
     grouped = "Those are the prices of the cells already in each band. Move every cell into it."
     expect.match(
@@ -67,7 +63,7 @@ def task_2(given: Given, dependence: Any) -> None:
 
 
 def task_3(given: Given, fraction_range: Any) -> None:
-    best, worst = (given.price(given.validation, bonus=bonus) for bonus in (7, 1))
+    best, worst = (_price(given, given.validation, bonus=bonus) for bonus in (7, 1))
 
     def ends(values: pd.Series) -> list[float]:
         return [values.min(), values.max()]
@@ -92,7 +88,9 @@ def task_4(given: Given, rises: Any, untouched: Any) -> None:
     def deviances(weights: pd.Series | None) -> tuple[float, np.ndarray]:
         changes = [{}, *({name: rows[name].to_numpy()[order(given)]} for name in SHUFFLED)]
         before, *after = (
-            mean_poisson_deviance(rows.yearly_cost, given.price(rows, **one), sample_weight=weights)
+            mean_poisson_deviance(
+                rows.yearly_cost, _price(given, rows, **one), sample_weight=weights
+            )
             for one in changes
         )
         return before, np.array(after)
@@ -122,7 +120,7 @@ def task_4(given: Given, rises: Any, untouched: Any) -> None:
 
 def task_5(given: Given, zone_ratios: Any) -> None:
     def totals(rows: pd.DataFrame) -> pd.DataFrame:
-        prices = given.price(rows)
+        prices = _price(given, rows)
         return rows.assign(price=prices, earned=prices * rows.exposure).groupby("zone").sum()
 
     rows, zones, seen = given.validation, totals(given.validation), totals(given.train)
@@ -134,7 +132,7 @@ def task_5(given: Given, zone_ratios: Any) -> None:
         (zones.payment / zones.price, "The price is for one year. Multiply it by `exposure`."),
         (zones.yearly_cost / zones.price, "Each cell counts equally there. Weight by `exposure`."),
         (
-            (rows.yearly_cost / given.price(rows)).groupby(rows.zone).mean(),
+            (rows.yearly_cost / _price(given, rows)).groupby(rows.zone).mean(),
             "That is a plain mean of the cells' ratios. Add up first, and divide last.",
         ),
         (seen.payment / seen.earned, "The price was fitted to `train`. Audit on `validation`."),
@@ -143,7 +141,7 @@ def task_5(given: Given, zone_ratios: Any) -> None:
 
 def task_6(given: Given, blind_prices: Any) -> None:
     train, validation = given.train, given.validation
-    curves = given.by_distance(given.cells)
+    curves = _by_distance(given, given.cells)
     years = train.groupby("distance_band").exposure.sum()
 
     def averaged(weights: pd.Series) -> pd.Series:
@@ -165,5 +163,5 @@ def task_6(given: Given, blind_prices: Any) -> None:
             balanced(train.distance_band.value_counts()),
             "Your shares count cells. Count years of exposure.",
         ),
-        (given.price(validation), "That price still depends on the cell's own distance band."),
+        (_price(given, validation), "That price still depends on the cell's own distance band."),
     )

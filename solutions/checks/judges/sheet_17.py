@@ -1,6 +1,5 @@
 """Judges for sheet 17: French motor claims."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,40 +9,14 @@ from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 from tabcourse.metrics import gini
 
-from ..probes.sheet_17 import TRIAL_CAP
+from ..probes.sheet_17 import TRIAL_CAP, trial
 
 GINI_ALLOWANCE = 0.03
 GINI_OF_A_LEAK = 0.6
 
 
-@dataclass(frozen=True)
-class Region:
-    policies: pd.DataFrame
-    claims: pd.DataFrame
-    train: pd.DataFrame
-    test: pd.DataFrame
-
-    @property
-    def flat_price(self) -> float:
-        return self.train.cost.sum() / self.train.Exposure.sum()
-
-    @property
-    def colleague_price(self) -> np.ndarray:
-        claimed = self.train.cost > 0
-        typical_claim = np.exp(np.log(self.train.cost[claimed]).mean())
-        return (
-            self.test.band.map(claimed.groupby(self.train.band).mean()).to_numpy() * typical_claim
-        )
-
-    @property
-    def trial(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Policies out of order, some with no claim and some with several, and their claims."""
-        rows = self.policies.sort_values("ClaimNb", kind="stable").iloc[np.r_[-1:-301:-1, :100]]
-        return rows, self.claims[self.claims.IDpol.isin(rows.IDpol)]
-
-
 def task_1(given: Given, result: Any) -> None:
-    rows, claims = given.trial
+    rows, claims = trial(given)
     if isinstance(result, pd.Series | np.ndarray) and result.ndim == 1:
         expect.that(not pd.isna(result).any(), "The policies with no claim got NaN. They cost 0.")
         expect.that(
@@ -120,8 +93,7 @@ def task_3(given: Given, my_price: Any) -> None:
 
 
 def task_4(given: Given, flat_loss_ratio: Any) -> None:
-    by_band = given.train.groupby("band")[["cost", "Exposure"]].sum()
-    stays = given.test.band.map(by_band.cost / by_band.Exposure) > given.flat_price
+    stays = given.rival_price > given.flat_price
     kept = given.test[stays]
 
     def ratio(rows: pd.DataFrame) -> float:

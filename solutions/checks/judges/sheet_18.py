@@ -11,7 +11,6 @@ from tabcourse.checks.given import Given
 
 from ..probes.sheet_18 import TRIAL_INPUTS, TRIAL_SCORES, trial
 
-CLEAN_PATH = np.array([50, 51, 54, 57, 60, 64, 68, 72, 76, 80, 85, 90, 95, 100])
 # Policies at 62 claim about four times as often as those at 60.
 TOOTH = 1.8
 OTHER_FACTORS = ["VehPower", "VehAge", "DrivAge", "Density", "Area", "VehGas", "VehBrand", "Region"]
@@ -22,17 +21,17 @@ def _deviances(rows: pd.DataFrame, rates: np.ndarray | float) -> np.ndarray:
     return 200 * (xlogy(claims, claims / expected) - claims + expected)
 
 
-def _snap(scores: np.ndarray) -> np.ndarray:
-    return CLEAN_PATH[np.digitize(scores, CLEAN_PATH) - 1]
+def _snap(given: Given, scores: np.ndarray) -> np.ndarray:
+    return given.CLEAN_PATH[np.digitize(scores, given.CLEAN_PATH) - 1]
 
 
 def task_1(given: Given, result: Any) -> None:
     found = expect.array(result, "snap(scores)", TRIAL_SCORES.shape)
-    right = _snap(TRIAL_SCORES)
+    right = _snap(given, TRIAL_SCORES)
     for score, got, wanted in zip(TRIAL_SCORES, found, right, strict=True):
-        if score in CLEAN_PATH:
+        if score in given.CLEAN_PATH:
             reason = "A score that is on the path stays where it is."
-        elif score > CLEAN_PATH[-1]:
+        elif score > given.CLEAN_PATH[-1]:
             reason = "Anything above 100 becomes 100."
         else:
             reason = "Move down to the path, even when the value above is nearer."
@@ -113,7 +112,7 @@ def task_3(given: Given, full_rates: Any, snapped_rates: Any) -> None:
         "snapped rows too.",
     )
     twins = rows.assign(
-        BonusMalus=_snap(rows.BonusMalus.to_numpy()), rate=np.ravel(snapped_rates)
+        BonusMalus=_snap(given, rows.BonusMalus.to_numpy()), rate=np.ravel(snapped_rates)
     ).groupby([*OTHER_FACTORS, "BonusMalus"], observed=True)["rate"]
     expect.that(
         np.allclose(twins.min(), twins.max(), rtol=1e-3),

@@ -21,4 +21,7 @@ def task_4(given: Given, importance: Any) -> dict[str, Any]:
     ]
     rows = given.validation.copy()
     importance(rows, SHUFFLED[0], order(given))
-    return {"rises": rises, "untouched": rows[FACTORS].equals(given.validation[FACTORS])}
+    return {
+        "rises": rises,
+        "untouched": rows[given.FACTORS].equals(given.validation[given.FACTORS]),
+    }
