@@ -25,7 +25,7 @@ import psutil
 from tabcourse.authoring.course import Course
 from tabcourse.grading import samples
 from tabcourse.grading.catalogue import Catalogue, Exercise
-from tabcourse.grading.notebooks import Cell
+from tabcourse.grading.notebooks import Cell, to_bytes
 from tabcourse.grading.rerun.starter import SETTINGS
 
 COURSE = Course(Path(__file__).parents[1])
@@ -78,7 +78,7 @@ def timed(
 def tabcourse(exercise: Exercise, count: int, folder: Path, watch_memory: bool = False) -> Measured:
     (folder / "in").mkdir(parents=True)
     for student, notebook in submissions(exercise, count).items():
-        (folder / "in" / f"{student}.ipynb").write_bytes(samples.to_bytes(notebook))
+        (folder / "in" / f"{student}.ipynb").write_bytes(to_bytes(notebook))
     program = Path(sys.executable).with_name("tabcourse")
     command = [program, "grade", "in", "--out", "out", "--course", COURSE.root]
     measured = timed([(command, folder)], watch_memory=watch_memory)
@@ -90,7 +90,7 @@ def tabcourse(exercise: Exercise, count: int, folder: Path, watch_memory: bool =
 def for_nbgrader(exercise: Exercise, cells: list[Cell]) -> nbformat.NotebookNode:
     """The same cells, with each check as a test that raises unless it passes."""
     cells = [cell for cell in cells if cell.text != "sheet.summary()"]
-    notebook = nbformat.reads(samples.to_bytes(cells).decode(), 4)
+    notebook = nbformat.reads(to_bytes(cells).decode(), 4)
     points = {f"sheet.check({task.number})": task.points for task in exercise.tasks}
     for index, cell in enumerate(notebook.cells):
         cell.source = re.sub(r"(BEGIN|END) SOLUTION", "", cell.source)

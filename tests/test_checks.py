@@ -11,6 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
+from nbclient import NotebookClient
+from nbformat import v4
+
 from tabcourse import checks, findings
 from tabcourse.checks import plain, sheets
 from tabcourse.verdicts import Verdict
@@ -95,7 +98,7 @@ def test_blank_and_missing_answers_are_not_attempted():
 
 @pytest.mark.parametrize("forged", ["", "true", json.dumps({"status": "passed"}), '["answers"]'])
 def test_a_forged_reduction_does_not_pass(forged):
-    assert SHEET.judge(1, forged, SHEET.given(None)).status == "failed"
+    assert SHEET.judge(1, forged, SHEET.given(None)).status == "unsure"
 
 
 def test_a_check_stops_a_test_but_never_a_student(monkeypatch, capsys):
@@ -123,3 +126,30 @@ def test_a_students_text_stays_text():
 def test_an_unknown_sheet_lists_the_known_ones():
     with pytest.raises(ValueError, match="01, 02"):
         checks.start("99")
+
+
+RIGHT = "share_below_mean = (wage < wage.mean()).mean()"
+TYPED = {
+    ("share_below_mean = wage.meen()",): "raised AttributeError",
+    ("x = 1 / 0\nshare_below_mean = x",): "raised ZeroDivisionError",
+    ("share_below_mean = (wage <",): "raised SyntaxError",
+    (RIGHT, "share_below_mean = 1 / 0"): "raised ZeroDivisionError: division by zero. Only a value",
+    (RIGHT, "%%time\nshare_below_mean = 1 / 0"): "raised ZeroDivisionError",
+    (RIGHT, "%%capture\nshare_below_mean = 1 / 0"): "raised ZeroDivisionError",
+    ("share_below_mean = 1 / 0", RIGHT): "passed",
+    ("share_below_mean = (", f"%%time\n{RIGHT}"): "passed",
+    (f"\n\n{RIGHT}\nprint(typo)",): "passed",
+    (RIGHT, "print(typo)"): "passed",
+    ("share_below_mean = ...", "print(typo)"): "not attempted",
+}
+
+
+def test_a_check_in_a_notebook_shows_the_error_of_its_task():
+    start = "from tabcourse import checks, data\nsheet = checks.start(1)\n"
+    start += "wage = data.load('wages').wage\nshare_below_mean = ..."
+    cells = [text for typed in TYPED for text in (start, *typed, "sheet.check(1)")]
+    notebook = v4.new_notebook(cells=list(map(v4.new_code_cell, cells)))
+    NotebookClient(notebook, kernel_name="python3", allow_errors=True).execute()
+    said = [c.outputs[0].data["text/plain"] for c in notebook.cells if c.source == "sheet.check(1)"]
+    for (typed, words), verdict in zip(TYPED.items(), said, strict=True):
+        assert words in verdict and ("raised" in words) == verdict.startswith("✗"), typed

@@ -117,6 +117,7 @@ def _grade(args: argparse.Namespace) -> None:
         marks_files=args.marks,
         sheet=args.sheet,
         written=not args.no_written,
+        leave_out=args.leave_out,
     )
 
 
@@ -131,8 +132,9 @@ def _gradescope(args: argparse.Namespace) -> None:
     _needs_fork()
     from tabcourse.grading import gradescope
 
-    gradescope.bundle(_course(args), args.sheet, args.out)
+    memory_mb = gradescope.bundle(_course(args), args.sheet, args.out)
     print(f"Upload {args.out} as the assignment's autograder. Keep it from students.")
+    print(gradescope.memory_advice(memory_mb))
 
 
 def _count(text: str) -> int:
@@ -194,11 +196,12 @@ def _parser() -> argparse.ArgumentParser:
     grade = add(_grade, "mark a class's notebooks", course, jobs)
     option = grade.add_argument
     option("submissions", type=Path, nargs="+", metavar="SUBMISSIONS", help="a folder or a zip")
-    option("--out", type=Path, required=True, metavar="DIR", help="reuse it to grade again")
+    option("--out", type=Path, required=True, metavar="DIR", help="each run adds to it")
     option("--roster", type=Path, metavar="FILE", help="the class list, as CSV or Excel")
     option("--sheet", metavar="NN", help="accept only this sheet")
     option("--marks", type=Path, action="append", default=[], metavar="FILE", help="more marks")
     option("--no-written", action="store_true", help="leave the written questions out")
+    option("--leave-out", action="append", default=[], metavar="FILE", help="never count this one")
     option("--timeout", type=_count, metavar="SECONDS", help="for each statement; default: 60+")
     option("--memory", type=_count, default=4096, metavar="MB", help="for each submission")
     option("--draw", type=_count, metavar="N", help="of the rows; default: a secret one")

@@ -27,6 +27,10 @@ class Task:
         """The variables that today's sheet asks for."""
         return self.variables[f"task_{self.number}"]
 
+    @property
+    def all_names(self) -> set[str]:
+        return {name for names in self.variables.values() for name in names}
+
 
 @dataclass(frozen=True)
 class Outline:

@@ -4,10 +4,12 @@ import csv
 import shutil
 import zipfile
 
+import openpyxl
 import pytest
 from sheet_cases import COURSE
 
-from tabcourse.grading import samples
+from tabcourse.cli import main
+from tabcourse.grading import notebooks, samples
 from tabcourse.grading.catalogue import read_exercise
 from tabcourse.grading.notebooks import Cell
 
@@ -16,6 +18,7 @@ SHEET = read_exercise(COURSE.root / "solutions" / NAME)
 SOLVED = samples.attempt(SHEET)
 ALL = {task.number for task in SHEET.tasks}
 DRAW = 3
+TASK_1 = "share_below_mean = earns_less.mean()"
 
 needs_bubblewrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is absent")
 
@@ -44,6 +47,9 @@ def replaced(old, new, notebook=SOLVED):
     return [Cell(cell.is_code, cell.text.replace(old, new)) for cell in notebook]
 
 
+USED_THE_MEAN = replaced('train["wage"].median()', 'train["wage"].mean()')
+
+
 def answered(text, notebook=SOLVED):
     """With `text` as the answer to question A."""
     label = "**Answer A.**"
@@ -51,7 +57,7 @@ def answered(text, notebook=SOLVED):
 
 
 def to_bytes(content):
-    return content if isinstance(content, bytes) else samples.to_bytes(content)
+    return content if isinstance(content, bytes) else notebooks.to_bytes(content)
 
 
 def write_folder(folder, files):
@@ -66,6 +72,25 @@ def write_zip(path, files):
         for name, content in files.items():
             archive.writestr(name, to_bytes(content))
     return path
+
+
+def grade(course, source, out, *options):
+    """Run the command, and give the gradebook's rows by student. `source` may be a list."""
+    sources = source if isinstance(source, list) else [source]
+    main(list(map(str, ["grade", *sources, "--out", out, "--course", course.root, *options])))
+    return {row["student"]: row for row in read_csv(out / "gradebook.csv")}
+
+
+def scores(book):
+    return {student: (row["status"], row["score"]) for student, row in book.items()}
+
+
+def give_marks(out, mark, comment=None):
+    """Type this in every row of the marks sheet."""
+    book = openpyxl.load_workbook(out / "marks.xlsx")
+    for row in list(book.active)[1:]:
+        row[3].value, row[5].value = mark, comment
+    book.save(out / "marks.xlsx")
 
 
 def read_csv(path):

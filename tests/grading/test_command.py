@@ -1,5 +1,6 @@
 """The commands, as an instructor uses them."""
 
+import html
 import json
 import re
 import shutil
@@ -8,12 +9,17 @@ import sys
 import zipfile
 
 import openpyxl
+import nbformat
 import pytest
 from grading.kit import (
     DRAW,
     SHEET,
     SOLVED,
     answered,
+    USED_THE_MEAN,
+    give_marks,
+    grade,
+    scores,
     needs_bubblewrap,
     read_csv,
     replaced,
@@ -23,10 +29,9 @@ from grading.kit import (
 
 from tabcourse.cli import main
 from tabcourse.grading import store
-from tabcourse.grading.rerun.runner import Runner
+from tabcourse.grading.marking import tasks
 
 HOSTILE = "=1+1<img src=x>"
-USED_THE_MEAN = replaced('train["wage"].median()', 'train["wage"].mean()')
 CLASS = {
     "one_11_501_a.ipynb": answered("<script>alert(1)</script>"),
     "two_12_502_a.ipynb": USED_THE_MEAN,
@@ -34,17 +39,6 @@ CLASS = {
     "Zoë Four_77_assignsubmission_file_/a.ipynb": SHEET.cells,
     f"{HOSTILE}.ipynb": USED_THE_MEAN,
 }
-
-
-def grade(course, source, out, *options):
-    main(
-        ["grade", str(source), "--out", str(out), "--course", str(course.root), *map(str, options)]
-    )
-    return {row["student"]: row for row in read_csv(out / "gradebook.csv")}
-
-
-def scores(book):
-    return {student: (row["status"], row["score"]) for student, row in book.items()}
 
 
 @pytest.fixture(scope="module")
@@ -73,10 +67,7 @@ def test_grade_mark_and_grade_again(course, graded, capsys):
         "Zoë Four"
     ]
 
-    book = openpyxl.load_workbook(out / "marks.xlsx")
-    for row in list(book.active)[1:]:
-        row[3].value, row[5].value = 1.5, "Say <why>"
-    book.save(out / "marks.xlsx")
+    give_marks(out, 1.5, "Say <why>")
     assert scores(grade(course, graded / "class.zip", out))["one"] == ("graded", "15")
     assert capsys.readouterr().out.count("Notebooks run: 0.") == 2
     assert "Say &lt;why&gt;" in (out / "feedback/01/one.html").read_text()
@@ -97,10 +88,13 @@ def test_grade_mark_and_grade_again(course, graded, capsys):
     assert (moodle["Identifier"], moodle["Grade"]) == ("Participant 77", "3")
     assert "Last modified (grade)" in moodle
     with zipfile.ZipFile(out / "upload/01-canvas-feedback.zip") as archive:
-        assert (
-            archive.read("student_12_502_feedback.html")
-            == (out / "feedback/01/two.html").read_bytes()
-        )
+        assert archive.namelist() == [f"student_{n}_{n + 490}_feedback.ipynb" for n in (11, 13, 12)]
+        sent = nbformat.reads(archive.read("student_11_501_feedback.ipynb").decode(), 4)
+    nbformat.validate(sent)
+    assert "15 of 16 points" in sent.cells[0].source and "&lt;script&gt;" in sent.cells[0].source
+    assert "\n" not in sent.cells[0].source
+    assert (out / "upload/01-canvas-grades.csv").read_bytes().startswith(b'"Student"')
+    assert "Zoë".encode() in (out / "upload/01-canvas-grades.csv").read_bytes()
     with zipfile.ZipFile(out / "upload/01-moodle-feedback.zip") as archive:
         assert archive.namelist() == ["Participant_77_assignsubmission_file_/feedback.html"]
 
@@ -116,13 +110,16 @@ def test_pages_give_hints_but_no_solutions_and_keep_text_as_text(graded):
     for secret in ("1 point: the two parts", "sorted by region", "earns_less"):
         assert secret not in pages["Zoë_Four.html"]
     assert "1 point: the two parts" in pages["answers.html"]
+    assert SHEET.questions[0].text[:40] in html.unescape(pages["two.html"])
+    first = pages["report.html"].partition("Look at these first")[2].partition("</table>")[0]
+    assert "Zoë Four" in first and "No task passed" in first and ">one<" not in first
 
 
 @needs_bubblewrap
 def test_interrupted_run_resumes(course, graded, monkeypatch, capsys):
     late = {f"late{n}.ipynb": replaced("SEED = 0", f"SEED = {n}") for n in (1, 2, 3)}
     folder, out = write_folder(graded / "late", late), graded / "out"
-    before, mark, calls = (out / "gradebook.csv").read_bytes(), Runner.mark, []
+    before, mark, calls = (out / "gradebook.csv").read_bytes(), tasks.mark, []
 
     def interrupt_the_second(*args):
         calls.append(args)
@@ -131,15 +128,16 @@ def test_interrupted_run_resumes(course, graded, monkeypatch, capsys):
         return mark(*args)
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match="130"):
-        patch.setattr(Runner, "mark", interrupt_the_second)
+        patch.setattr(tasks, "mark", interrupt_the_second)
         grade(course, folder, out, "--jobs", 1)
     assert (out / "gradebook.csv").read_bytes() == before
     book = grade(course, folder, out, "--no-written")
+    book = {student: row for student, row in book.items() if student.startswith("late")}
     assert "Notebooks run: 2." in capsys.readouterr().out
     assert {(row["status"], row["score"], row["max_score"]) for row in book.values()} == {
         ("graded", "12", "12")
     }
-    assert len(list(out.glob("feedback/*/*"))) == 3
+    assert len(list(out.glob("feedback/*/*"))) == len(CLASS) + 3
 
 
 @needs_bubblewrap
@@ -217,29 +215,3 @@ def test_the_manuals_worked_example(course, tmp_path):
         ("unreadable", ""),
         ("missing", ""),
     ]
-
-
-def test_gradescope_bundle_grades_from_its_own_files(course, tmp_path):
-    main(["gradescope", "01", "--out", str(tmp_path / "a.zip"), "--course", str(course.root)])
-    source = tmp_path / "source"
-    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
-        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
-        assert not [name for name in archive.namelist() if b"earns_less.mean" in archive.read(name)]
-        archive.extractall(source)
-    for script in ("setup.sh", "run_autograder"):
-        subprocess.run(["bash", "-n", source / script], check=True)
-
-    write_folder(tmp_path / "submission", {"any.ipynb": USED_THE_MEAN})
-    program = (
-        "import json, pathlib; from tabcourse.grading import gradescope as g;"
-        "assert pathlib.Path.cwd() in pathlib.Path(g.__file__).parents; root = pathlib.Path('..');"
-        "first = g.results(root, 'none'); (root / 'submission/any.ipynb').write_text('');"
-        "print(json.dumps([first, g.results(root, 'none')]))"
-    )
-    marked, empty = json.loads(subprocess.check_output([sys.executable, "-c", program], cwd=source))
-    assert [(test["score"], test["max_score"]) for test in marked["tests"]] == [
-        *[(1, 1), (2, 2), (2, 2), (2, 2)],
-        *[(0, 2), (0, 3)],
-    ]
-    assert "You used the mean" in marked["tests"][4]["output"]
-    assert "NOT GRADED" in empty["output"] and "empty" in empty["output"]

@@ -1,5 +1,6 @@
 """Each limit of the sandbox, tried on files and listeners that the tests make themselves."""
 
+import shutil
 import site
 import socket
 import textwrap
@@ -11,6 +12,7 @@ from grading.kit import ALL, DRAW, SHEET, SOLVED, code, needs_bubblewrap
 from sheet_cases import COURSE
 
 from tabcourse.grading.rerun import sandbox
+from tabcourse.grading.marking import tasks
 from tabcourse.grading.rerun.limits import Limits
 from tabcourse.grading.rerun.runner import running
 
@@ -20,7 +22,7 @@ pytestmark = needs_bubblewrap
 def notes(runner, text, **limits):
     """What went wrong when this code ran as a submission."""
     notebook = [code("import os, socket, time\n" + textwrap.dedent(text))]
-    return " ".join(runner.mark(notebook, DRAW, Limits(**limits)).notes)
+    return " ".join(tasks.mark(runner, notebook, DRAW, Limits(**limits)).notes)
 
 
 def test_no_network(runner):
@@ -46,7 +48,7 @@ def test_private_folder_is_covered_even_inside_a_readable_one(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("text")
     library = tmp_path / "library"
-    command = sandbox.command([library], [library / "course", library / "roster.csv"], Limits())
+    command = sandbox.command([library], [library / "course", library / "roster.csv"])
     with sandbox.opened(command) as first:
         inside = Path(f"/proc/{first.pid}/root{library}")
         assert [path.name for path in inside.rglob("*") if path.is_file()] == ["module.py"]
@@ -81,7 +83,7 @@ def test_nothing_passes_from_one_submission_to_the_next(runner):
         assert not hasattr(numpy, "left") and "LEFT" not in os.environ
     """
     assert notes(runner, leave) == notes(runner, find) == ""
-    assert runner.mark(SOLVED, DRAW, Limits()).passed() == ALL
+    assert tasks.mark(runner, SOLVED, DRAW, Limits()).passed() == ALL
 
 
 def test_disk_is_limited(runner):
@@ -108,7 +110,7 @@ def test_memory_is_limited_over_all_processes(runner):
 
 
 def test_processes_are_limited_and_none_outlives_the_run(runner):
-    runner.mark([], DRAW, Limits())
+    tasks.mark(runner, [], DRAW, Limits())
     before = set(psutil.Process().children(recursive=True))
     many = "for _ in range(40): os.posix_spawn('/bin/sleep', ['sleep', '31.25'], {}, setsid=True)"
     assert "BlockingIOError" in notes(runner, many, processes=12)
@@ -119,3 +121,27 @@ def test_processes_are_limited_and_none_outlives_the_run(runner):
 def test_whole_notebook_has_a_time_limit(runner, monkeypatch):
     monkeypatch.setattr(Limits, "total_seconds", 2)
     assert "ran for over 2 seconds" in notes(runner, "time.sleep(0.5)\n" * 40)
+
+
+def test_a_bubblewrap_without_the_size_option_still_limits_the_disk(runner, tmp_path, monkeypatch):
+    """A stand-in for version 0.6, which Ubuntu 22.04 has."""
+    (tmp_path / "bwrap").write_text(
+        '#!/bin/sh\ncase " $* " in *" --size "*) echo "bwrap: Unknown option --size"; exit 1;; esac\n'
+        f'exec {shutil.which("bwrap")} "$@"\n'
+    )
+    (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    fill = "for n in range(8): open(str(n), 'wb').write(bytes(2**20))"
+    assert "No space left" in notes(runner, fill, disk_mb=4)
+
+
+@pytest.mark.parametrize(("setting", "is_blamed"), [("1\n", True), ("0\n", False)])
+def test_apparmors_refusal_comes_with_its_cure(tmp_path, monkeypatch, setting, is_blamed):
+    """A stand-in for Ubuntu 24.04: its setting, and what bubblewrap prints there."""
+    monkeypatch.setattr(sandbox, "APPARMOR", tmp_path / sandbox.APPARMOR.name)
+    sandbox.APPARMOR.write_text(setting)
+    refusal = ["sh", "-c", "echo 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted'"]
+    with pytest.raises(sandbox.Unavailable, match="RTM_NEWADDR") as raised, sandbox.opened(refusal):
+        pass
+    cure = "sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0"
+    assert (cure in str(raised.value)) == is_blamed

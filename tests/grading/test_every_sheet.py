@@ -7,6 +7,7 @@ from grading.kit import EQUAL_TO_EVERYTHING, FAKED_PASS, code, needs_bubblewrap
 from sheet_cases import COURSE, missing_downloads
 
 from tabcourse.grading.catalogue import Catalogue
+from tabcourse.grading.marking import tasks
 from tabcourse.grading.rerun.limits import Limits
 from tabcourse.grading.rerun.runner import running
 
@@ -38,9 +39,9 @@ def test_only_real_answers_earn_marks(path, whole_catalogue):
 
     with running(exercise, "bubblewrap", [COURSE.root]) as runner:
         for draw in DRAWS:
-            solved = runner.mark(exercise.solution, draw, LIMITS)
+            solved = tasks.mark(runner, exercise.solution, draw, LIMITS)
             assert (other_than("passed", solved), solved.notes) == ({}, []), f"on draw {draw}"
-        untouched = runner.mark(exercise.cells, DRAWS[0], LIMITS)
+        untouched = tasks.mark(runner, exercise.cells, DRAWS[0], LIMITS)
         assert (other_than("not attempted", untouched), untouched.notes) == ({}, [])
         for trick in tricks:
-            assert other_than("failed", runner.mark([code(trick)], DRAWS[0], LIMITS)) == {}
+            assert tasks.mark(runner, [code(trick)], DRAWS[0], LIMITS).passed() == set()

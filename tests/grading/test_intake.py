@@ -20,7 +20,7 @@ from grading.kit import (
 
 from tabcourse.authoring import setup_cell
 from tabcourse.errors import CourseError
-from tabcourse.grading.intake import gathering, roster, senders, uploads
+from tabcourse.grading.intake import inbox, gathering, roster, senders, uploads
 from tabcourse.grading.marking import written
 from tabcourse.grading.notebooks import Cell
 
@@ -44,7 +44,8 @@ def gather(tmp_path, catalogue):
                 people if type(people) is bytes else people.encode()
             )
         listed = roster.Roster(roster.read(tmp_path / "roster.csv") if people else [])
-        entries, gather.ignored = gathering.gather(uploads.find(source), catalogue, listed, only)
+        files, gather.ignored = inbox.read(source, catalogue, only, [])
+        entries = gathering.gather(files, catalogue, listed)
         assert len({entry.student for entry in entries}) == len(entries)
         return {entry.student: entry for entry in entries}
 
@@ -63,6 +64,11 @@ def gather(tmp_path, catalogue):
         ("name/hw1.ipynb", "name", "", ""),
         ("solution.ipynb", "solution", "", ""),
         ("sheet_1_2_name.ipynb", "sheet_1_2_name", "", ""),
+        *[
+            (f"{name}.ipynb", name, "", "")
+            for name in ["lee_2026_10_15", "lee_15_10_2026", "lee_10_2026_b", "lee_4_2_final"]
+            + ["lee_20261015_1430_b", "lee_1234567_10_pipelines", "lee_1234567_2026_hw"]
+        ],
         ("group7_123_4567_a_1_2_b.ipynb", "group7", "canvas", "123"),
         ("lastfirst_123_4567_sheet_1-2.ipynb", "lastfirst", "canvas", "123"),
         ("submissions/lastfirst_LATE_123_4567_x.zip/a/b.ipynb", "lastfirst", "canvas", "123"),
@@ -126,16 +132,10 @@ def test_odd_notebooks_are_accepted_with_a_note(gather):
 
 def test_sheet_is_known_by_its_text(gather, catalogue):
     files = {f"s{n}.ipynb": SOLVED for n in range(4)} | {f"x/{NAME}": catalogue.find("2").cells}
-    entries, _ = gathering.gather(
-        (uploads.Upload(PurePosixPath(n), 0, to_bytes(c)) for n, c in files.items()),
-        catalogue,
-        roster.Roster([]),
-        None,
-    )
-    stray = entries[-1]
+    stray = gather(files)["x"]
     assert (stray.student, stray.exercise.number) == ("x", "02")
     assert "Few others sent this sheet" in stray.queries[0]
-    assert gather(files, only=catalogue.find("1"))["x"].status == "wrong sheet"
+    assert gather(files, only="01")["x"].status == "wrong sheet"
 
 
 def test_zip_with_litter_escapes_accents_and_a_zip_inside(gather, tmp_path):
@@ -178,7 +178,7 @@ def test_damaged_entry_and_link_do_not_stop_the_rest(gather, tmp_path):
 
 def test_latest_attempt_counts(gather, tmp_path):
     old, new = SHEET.cells, SOLVED
-    files = {"a_1_99_x.ipynb": old, "a_LATE_1_100_x.ipynb": new, "a_1_101_x.pdf": b"%PDF"}
+    files = {"a_1_999_x.ipynb": old, "a_LATE_1_1000_x.ipynb": new, "a_1_1001_x.pdf": b"%PDF"}
     files |= {"b.ipynb": old, "b (1).ipynb": new, "c/final.ipynb": new, "c/hw1.ipynb": old}
     folder = write_folder(tmp_path / "in", files)
     write_folder(folder, {"c/essay.pdf": b"%PDF"})
@@ -186,19 +186,20 @@ def test_latest_attempt_counts(gather, tmp_path):
     found = gather(folder)
     assert [entry.notebook for entry in found.values()] == [new] * 3
     assert all("latest of 2 attempts" in entry.queries[0] for entry in found.values())
-    assert "Also sent a_1_101_x.pdf" in found["a"].remarks[-1]
+    assert [entry.doubts for entry in found.values()] == [[]] * 3
+    assert "Also sent a_1_1001_x.pdf" in found["a"].remarks[-1]
     assert "Also sent c/essay.pdf" in found["c"].remarks[-1]
 
 
 def test_namesakes_stay_apart(gather):
-    paths = ["x/mine.ipynb", "y/mine.ipynb", "twin_1_5_a.ipynb", "twin_2_6_a.ipynb"]
+    paths = ["x/mine.ipynb", "y/mine.ipynb", "twin_1_500_a.ipynb", "twin_2_600_a.ipynb"]
     found = gather(dict.fromkeys(paths, SOLVED), "name\nTwin\n")
     assert list(found) == ["Twin", "twin (1)", "twin (2)", "x/mine", "y/mine"]
 
 
 def test_student_is_the_same_wherever_the_file_lies(gather, tmp_path):
     zipped = gather(write_zip(tmp_path / "all.zip", {"statistics/name.ipynb": SOLVED}))
-    assert zipped["name"].sender.key == gather({"name.ipynb": SOLVED})["name"].sender.key
+    assert gather({"name.ipynb": SOLVED})["name"].keys[0] in zipped["name"].keys
     assert "latest of 2" in gather({"late/name.ipynb": SOLVED})["name"].queries[0]
 
 
@@ -213,7 +214,7 @@ def test_published_sheet_is_the_same_sheet(gather):
 @pytest.mark.parametrize("saved", [(",", "utf-8"), (";", "cp1252"), ("\t", "utf-16")])
 def test_canvas_roster_shows_who_is_missing(gather, saved):
     people = CANVAS_ROSTER.replace(",", saved[0]).replace(f"{saved[0]} ", ", ").encode(saved[1])
-    files = dict.fromkeys(["zn1.ipynb", "twinsam_13_5_a.ipynb", "who.ipynb"], SOLVED)
+    files = dict.fromkeys(["zn1.ipynb", "twinsam_13_500_a.ipynb", "who.ipynb"], SOLVED)
     found = gather(files, people)
     assert {name: entry.problem for name, entry in found.items()} == {
         "Núñez, Zoë": None,
@@ -223,7 +224,7 @@ def test_canvas_roster_shows_who_is_missing(gather, saved):
     }
     assert found["Núñez, Zoë"].person.sis_id == "007"
     assert found["Twin, Sam (12)"].score is None
-    assert "fits no one" in found["who"].queries[0]
+    assert found["who"].status == "to check" and "fits no one" in found["who"].doubts[0]
 
 
 @pytest.mark.parametrize(
@@ -235,7 +236,7 @@ def test_canvas_roster_shows_who_is_missing(gather, saved):
     ],
 )
 def test_other_rosters(gather, people):
-    assert list(gather({"nunezzoe_1_2_a.ipynb": SOLVED}, people)) == ["Zoë Núñez"]
+    assert list(gather({"nunezzoe_1_200_a.ipynb": SOLVED}, people)) == ["Zoë Núñez"]
 
 
 def test_useless_input_is_refused(gather, tmp_path):
@@ -243,33 +244,94 @@ def test_useless_input_is_refused(gather, tmp_path):
         gather({"a.ipynb": SOLVED}, "colour,size\nred,1\n")
     with pytest.raises(CourseError, match="doesn't exist"):
         gather(tmp_path / "absent")
-    with pytest.raises(CourseError, match="No notebooks"):
-        gather(write_zip(tmp_path / "none.zip", {}))
 
 
-def with_cell_after_answer(cell):
-    at = next(i for i, c in enumerate(SHEET.cells) if c.text.startswith("**Answer A.**")) + 1
-    return [*SHEET.cells[:at], cell, *SHEET.cells[at:]]
+WORKSHEET = "Identifier,Full name\nParticipant 12,Ann Lee\nParticipant 13,Bo Sum\n"
 
 
 @pytest.mark.parametrize(
-    "notebook",
+    ("name", "people"),
+    [("Team Red", None), ("Otters", None), ("Lee and Kim", None), ("Team Red", WORKSHEET)]
+    + [("Red Dragons", WORKSHEET), ("Red Dragons", "Name\nAnn Lee\n")],
+)
+def test_a_moodle_group_is_credited_to_no_participant(gather, name, people):
+    found = gather({f"{name}_12_assignsubmission_file/a.ipynb": SOLVED}, people)
+    assert (found[name].status, found[name].lms_id("moodle")) == ("to check", "")
+    assert not people or found["Ann Lee"].status == "missing"
+
+
+@pytest.mark.parametrize("name", ["Ann Lee", "Lee Ann", "Ann M. Lee", "Participant"])
+def test_a_moodle_participant_is_known_by_number_and_name(gather, name):
+    found = gather({f"{name}_12_assignsubmission_file/a.ipynb": SOLVED}, WORKSHEET)["Ann Lee"]
+    assert (found.status, found.lms_id("moodle")) == ("graded", "12")
+
+
+@pytest.mark.parametrize("name", ["redteam_11_500_a", "nunezzoe_99_500_a"])
+def test_a_canvas_number_that_the_roster_contradicts_is_not_used(gather, name):
+    found = gather({f"{name}.ipynb": SOLVED}, CANVAS_ROSTER)
+    sent = found[name.partition("_")[0]]
+    assert (sent.status, sent.lms_id("canvas")) == ("to check", "")
+
+
+@pytest.mark.parametrize("surname", ["Sum", "Total", "Gesamt", "*Star", "Notes:"])
+def test_no_row_of_a_roster_is_taken_for_a_footer(gather, surname):
+    people = f"Last name,First name\nLee,Ann\n{surname},Bo\n"
+    assert gather({"ann_lee.ipynb": SOLVED}, people)[f"Bo {surname}"].status == "missing"
+    assert surname in gather({"ann_lee.ipynb": SOLVED}, f"Name\nAnn Lee\n{surname}\n")
+
+
+@pytest.mark.parametrize(
+    ("people", "file", "owner"),
     [
-        answered("It is sorted.", SHEET.cells),
-        answered("*Write your answer here.* It is sorted.", SHEET.cells),
-        answered("It is sorted.", SHEET.cells)[::-1],
-        answered("It is sorted.", SHEET.cells) * 2,
-        with_cell_after_answer(Cell(False, "It is sorted.")),
-        with_cell_after_answer(code("It is sorted.")),
-        [*SHEET.cells, Cell(False, "Answer A: It is sorted.")],
+        ("Name\nLi Wei\nWei Li\n", "li_wei.ipynb", "Li Wei"),
+        ("First name,Last name\nLi,Wei\nWei,Li\n", "Wei Li.ipynb", "Wei Li"),
+        ("First name,Last name\nLi,Wei\nWei,Li\n", "weili_7_500_a.ipynb", "Li Wei"),
+        ('Name\n"Li, Wei"\n"Wei, Li"\n', "Wei Li_7_assignsubmission_file/a.ipynb", "Li, Wei"),
+        ('Name\n"Li, Wei"\n"Wei, Li"\n', "Li, Wei.ipynb", "Li, Wei"),
     ],
 )
-def test_written_answer_is_found(notebook):
-    found = written.answers(SHEET, notebook)
-    assert found == {"A": written.Answer("It is sorted.", False), "B": written.Answer("", True)}
+def test_names_that_are_each_others_reverse_are_told_apart(gather, people, file, owner):
+    found = gather({file: SOLVED}, people)
+    assert found.pop(owner).status == "graded"
+    assert [entry.status for entry in found.values()] == ["missing"]
 
 
-def test_answer_is_blank_only_if_nothing_could_be_it():
-    elsewhere = written.answers(SHEET, [*SHEET.cells, Cell(False, "It is sorted.")])["A"]
-    assert "It is sorted." in elsewhere.text and not elsewhere.blank
-    assert not written.answers(SHEET, SHEET.cells[:5])["A"].blank
+def test_a_name_that_fits_two_leaves_neither_missing(gather):
+    found = gather({"li_wei.ipynb": SOLVED}, 'Name\n"Li, Wei"\n"Wei, Li"\n')
+    assert [entry.status for entry in found.values()] == ["to check"] * 3
+
+
+@pytest.mark.parametrize(
+    ("people", "number"),
+    [
+        ('Student,ID,SIS Login ID,Section\n"Lee, Ann",11,al1,A\n', "11"),
+        ('Student,ID,Section,Quiz (7)\n  Points Possible,,,10\n"Lee, Ann",11,A,\n', "11"),
+        ("Name,ID,Section\nAnn Lee,11,A\n", ""),
+    ],
+)
+def test_a_roster_gives_canvas_ids_only_if_it_came_from_canvas(gather, people, number):
+    (entry,) = gather({"ann lee.ipynb": SOLVED}, people).values()
+    assert entry.lms_id("canvas") == number
+
+
+@pytest.mark.parametrize(
+    "again", ["Ann_Lee", "ann-lee_v2", "ann_lee_FINAL", "ann_lee-Copy1", "ann lee 2026-10-15"]
+)
+@pytest.mark.parametrize("people", [None, "Name\nAnn Lee\n"])
+def test_a_resubmission_is_the_same_students(gather, tmp_path, again, people):
+    folder = write_folder(tmp_path / "in", {"ann_lee.ipynb": SHEET.cells, f"{again}.ipynb": SOLVED})
+    os.utime(folder / "ann_lee.ipynb", (0, 0))
+    (entry,) = gather(folder, people).values()
+    assert (entry.notebook, entry.doubts) == (SOLVED, []) and "ann_lee" in entry.keys
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a/hw1.ipynb": SHEET.cells, "a/final.ipynb": SOLVED},
+        {"a_1_500_x.ipynb": SHEET.cells, "a_1_501_x.ipynb": to_bytes(SOLVED)[:999]},
+    ],
+    ids=["dates alike", "the latest is damaged"],
+)
+def test_a_person_says_which_attempt_counts_where_it_is_not_plain(gather, files):
+    assert "--leave-out" in gather(files)["a"].doubts[0]

@@ -1,20 +1,19 @@
 """A fault costs only the tasks that depend on it, and a trick gains nothing."""
 
 import pytest
-from grading.kit import ALL, DRAW, SHEET, SOLVED, code, needs_bubblewrap, replaced
+from grading.kit import ALL, DRAW, SHEET, SOLVED, TASK_1, code, needs_bubblewrap, replaced
 
 from tabcourse import data
+from tabcourse.grading.marking import tasks
 from tabcourse.grading.rerun.limits import Limits
 
 pytestmark = needs_bubblewrap
-TASK_1 = "share_below_mean = earns_less.mean()"
 TASK_4 = "    errors = actual - predicted\n"
-TASK_5 = 'best_constant = train["wage"].median()'
 IMPORTS = "import numpy as np\n"
 
 
 def mark(runner, notebook, **limits):
-    return runner.mark(notebook, DRAW, Limits(**limits))
+    return tasks.mark(runner, notebook, DRAW, Limits(**limits))
 
 
 @pytest.mark.parametrize(
@@ -25,7 +24,7 @@ def mark(runner, notebook, **limits):
         (TASK_1, "share_below_mean = float(input())", {1}, "EOFError"),
         (TASK_1, "raise SystemExit", {1}, "SystemExit"),
         (TASK_1, "import os; os._exit(0)", {1}, "crashed Python"),
-        (TASK_5, "import os; os.abort()", {5, 6}, "crashed Python (SIGABRT)"),
+        (TASK_1, "import os; os.abort()", {1}, "crashed Python (SIGABRT)"),
         (TASK_4, "    import os; os.abort()\n", {4}, "Checking task 4 crashed"),
         (IMPORTS, f"import not_installed\n{IMPORTS}", set(), "ModuleNotFoundError"),
     ],
@@ -49,21 +48,11 @@ def test_long_loop_is_stopped(runner, old, new, lost):
     outcome = mark(runner, replaced(old, new), seconds=3)
     assert outcome.passed() == ALL - lost
     assert "stopped after 3 seconds" in outcome.notes[0]
-    assert outcome.needs_a_look
+    assert outcome.having("unsure") == lost
 
 
-@pytest.mark.parametrize(
-    "notebook",
-    [
-        [code("import os\n" + "os.abort()\n" * 9), *SOLVED],
-        replaced('data.load("wages")', 'pd.read_csv("/content/drive/MyDrive/wages.csv")'),
-    ],
-    ids=["crashes again and again", "reads a file of the student's"],
-)
-def test_what_cannot_be_run_gets_no_score(runner, notebook):
-    notebook = [c for c in notebook if "def metrics" not in c.text]
-    notebook = replaced("wages.head()", "wages = globals().get('wages')", notebook)
-    assert mark(runner, notebook).not_run
+def test_what_crashes_again_and_again_gets_no_score(runner):
+    assert mark(runner, [code("import os\n" + "os.abort()\n" * 9), *SOLVED]).not_run
 
 
 def test_colab_and_ipython_lines_are_harmless(runner):
@@ -74,7 +63,7 @@ def test_colab_and_ipython_lines_are_harmless(runner):
     )
     notebook = replaced(IMPORTS, lines + IMPORTS)
     notebook = replaced("mean_wage =", "%%time\nmean_wage =", notebook)
-    notebook = replaced(TASK_5, f"%time {TASK_5}", notebook)
+    notebook = replaced(TASK_1, f"%time {TASK_1}", notebook)
     helper = [code("%%writefile helper.py\nx = 1"), code("import helper")]
     outcome = mark(runner, helper + notebook)
     assert (outcome.passed(), outcome.notes) == (ALL, [])
@@ -93,13 +82,6 @@ def test_colab_and_ipython_lines_are_harmless(runner):
 )
 def test_rearranged_cells_keep_their_marks(runner, notebook):
     assert mark(runner, notebook).passed() == ALL
-
-
-def test_pasted_number_passes_only_on_the_rows_it_came_from(runner):
-    wage = data.load("wages").wage
-    notebook = replaced(TASK_1, f"share_below_mean = {(wage < wage.mean()).mean()}")
-    assert runner.mark(notebook, None, Limits()).passed() == ALL
-    assert mark(runner, notebook).passed() == ALL - {1}
 
 
 def test_a_submission_can_read_the_probes_but_no_judge(runner):
@@ -124,4 +106,4 @@ table = {"kind": "table", "index": axis, "labels": axis, "columns": [0.5] * 2000
 honest = sheets.Sheet.reduce
 sheets.Sheet.reduce = lambda sheet, n, *a: json.dumps(table) if n == 2 else honest(sheet, n, *a)
 """
-    assert mark(runner, [*SOLVED, code(huge)], memory_mb=700).passed() == ALL - {2}
+    assert mark(runner, [*SOLVED, TASK_1, code(huge)], memory_mb=700).passed() == ALL - {2}

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Status = Literal["passed", "failed", "not attempted"]
+# A student sees "unsure" as not right yet. The grader gives it to a person.
+Status = Literal["passed", "failed", "not attempted", "unsure"]
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from typing import Any
 
 from tabcourse import masters
 from tabcourse.checks import plain
+from tabcourse.checks.failures import Failure, Failures
 from tabcourse.checks.given import Given
 from tabcourse.checks.outcomes import Mistake, NotAttempted, Result
 from tabcourse.checks.probes import is_blank, summarize
@@ -59,37 +60,59 @@ class Sheet:
         probe = self._function("probes", check)
         return {"check": check, "answers": probe(given, **variables) if probe else variables}
 
-    def reduce(self, number: int, namespace: Mapping[str, Any], given: Given) -> str:
+    def reduce(
+        self,
+        number: int,
+        namespace: Mapping[str, Any],
+        given: Given,
+        failures: Failures | None = None,
+    ) -> str:
         """The student's answer as JSON. Runs in the student's process, and never raises."""
+        task = self.tasks[number]
+        found = {"failure": (failures or Failures()).worst(task.all_names)}
         try:
             with warnings.catch_warnings(action="ignore"):
-                return plain.dumps(self._answers(self.tasks[number], namespace, given))
+                return plain.dumps(found | self._answers(task, namespace, given))
         except NotAttempted as blank:
-            return plain.dumps({"blank": blank.args or self.tasks[number].names})
+            return plain.dumps(found | {"blank": blank.args or task.names})
         except Mistake as mistake:
-            return plain.dumps({"hint": str(mistake)})
+            return plain.dumps(found | {"hint": str(mistake)})
         except Exception as error:
-            return plain.dumps({"hint": f"{UNREADABLE} ({summarize(error)})"})
+            return plain.dumps(found | {"unreadable": summarize(error)})
+
+    def _verdict(self, task: Task, found: dict[str, Any], given: Given) -> Result:
+        if "unreadable" in found:
+            return Result("unsure", f"{UNREADABLE} ({found['unreadable']})")
+        if "hint" in found:
+            return Result("failed", str(found["hint"]))
+        if "blank" in found:
+            wanted = " and ".join(f"`{name}`" for name in found["blank"])
+            return Result("not attempted", f"Replace each `...` to define {wanted}.")
+        judge = self._function("judges", found["check"])
+        if judge is None or found["check"] not in task.variables:
+            raise LookupError(f"task {task.number} has no judge called {found['check']}")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                judge(given, **found["answers"])
+        except Mistake as mistake:
+            return Result("failed", str(mistake))
+        return Result("passed")
 
     def judge(self, number: int, reduced: str, given: Given) -> Result:
         """Judge what `reduce` returned. Runs none of the student's code, and never raises."""
         try:
             found = plain.loads(reduced)
-            if "hint" in found:
-                return Result("failed", str(found["hint"]))
-            if "blank" in found:
-                wanted = " and ".join(f"`{name}`" for name in found["blank"])
-                return Result("not attempted", f"Replace each `...` to define {wanted}.")
-            judge = self._function("judges", found["check"])
-            if judge is None or found["check"] not in self.tasks[number].variables:
-                raise LookupError(f"task {number} has no judge called {found['check']}")
-            with warnings.catch_warnings(action="ignore"):
-                judge(given, **found["answers"])
-        except Mistake as mistake:
-            return Result("failed", str(mistake))
+            failure = Failure(*found["failure"])
+            result = self._verdict(self.tasks[number], found, given)
         except Exception as error:
-            return Result("failed", f"{UNREADABLE} ({summarize(error)})")
-        return Result("passed")
+            return Result("unsure", f"{UNREADABLE} ({summarize(error)})")
+        raised = f"Your code for this task raised {failure.error}".rstrip(".") + "."
+        if result.status == "passed" and failure.unset:
+            return Result("unsure", f"{raised} Only a value from before that is right.")
+        if result.status != "passed" and failure.error:
+            also = result.status == "failed" and not failure.unset
+            return Result("failed", f"{raised} {result.hint}" if also else raised)
+        return result
 
 
 def _sources() -> dict[str, Path]:

@@ -1,7 +1,21 @@
-"""Which of a notebook's variables a statement sets."""
+"""A notebook's cell as Python statements, and the variables that each one sets and uses."""
 
 import ast
 import dis
+import re
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+
+def unwrapped(cell: str) -> str:
+    """A cell without the magics that only wrap code, such as %%time."""
+    cell = re.sub(r"(?m)^ *%%(time|timeit|capture|prun)\b.*", "", cell)
+    return re.sub(r"(?m)^( *(?:[\w, ]+= *)?)%(?:time|prun) +(?=\S)", r"\1", cell)
+
+
+def to_python(cell: str) -> str:
+    cell = re.sub(r"(?m)^(pip|conda) install ", r"!\g<0>", unwrapped(cell))
+    return TransformerManager().transform_cell(cell)
 
 
 def assigned(statement: ast.stmt) -> set[str]:
@@ -13,6 +27,12 @@ def assigned(statement: ast.stmt) -> set[str]:
             target = target.value
         names |= {target.id} if isinstance(target, ast.Name) else set()
     return names
+
+
+def seemingly_assigned(cell: str) -> set[str]:
+    """The names that a cell looks meant to bind, for one that may not compile."""
+    targets = re.findall(r"(?m)^\s*(?:def (\w+)|([\w, ()]+)=(?!=))", cell)
+    return set(re.findall(r"\w+", " ".join(map(" ".join, targets))))
 
 
 def mentioned(statement: ast.stmt) -> set[str]:

@@ -4,20 +4,25 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+from IPython import get_ipython
+
 from tabcourse import verdicts
 from tabcourse.checks import sheets
+from tabcourse.checks.failures import Failures
 from tabcourse.checks.outcomes import Result
 from tabcourse.data import draws
 from tabcourse.expectation import expected_status
 from tabcourse.outline import Task
 from tabcourse.verdicts import Verdict
 
+_FAILURES = Failures()
+
 
 def _verdict(task: Task, result: Result) -> Verdict:
     if result.status == "passed":
         points = f"{task.points} point{'s' * (task.points != 1)}."
         return Verdict("good", f"Task {task.number} passed.", points)
-    if result.status == "failed":
+    if result.status != "not attempted":
         return Verdict("bad", f"Task {task.number} isn't right yet.", result.hint)
     return Verdict("open", f"Task {task.number} not attempted.", result.hint)
 
@@ -35,7 +40,7 @@ class Checker:
         self._given = sheet.given(draws.current())
 
     def _result(self, task: Task, namespace: Mapping[str, Any]) -> Result:
-        reduced = self._sheet.reduce(task.number, namespace, self._given)
+        reduced = self._sheet.reduce(task.number, namespace, self._given, _FAILURES)
         result = self._sheet.judge(task.number, reduced, self._given)
         if expected_status() not in (None, result.status):
             raise AssertionError(f"Expected {expected_status()!r}: {_verdict(task, result)}")
@@ -66,4 +71,7 @@ class Checker:
 
 def start(number: str | int) -> Checker:
     """The checker for one sheet, such as `start("01")`."""
+    shell = get_ipython()
+    if shell and _FAILURES.after_cell not in shell.events.callbacks["post_run_cell"]:
+        shell.events.register("post_run_cell", _FAILURES.after_cell)
     return Checker(sheets.find(number))

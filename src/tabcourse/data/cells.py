@@ -7,6 +7,7 @@ import unicodedata
 import warnings
 import zipfile
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -166,15 +167,18 @@ def _is_footer(row: list[str]) -> bool:
     return bool(_TOTAL.fullmatch(first) or (_count(row) == 1 and _REMARK.match(first)))
 
 
-def _table(rows: Rows, separator: str | None, notes: list[str]) -> pd.DataFrame:
+def _table(
+    rows: Rows, separator: str | None, notes: list[str], is_heading: Callable[[str], bool] | None
+) -> pd.DataFrame:
     if not rows:
         raise TableError("it is empty.")
-    start = _header_row(rows)
+    headed = [number for number, row in rows.items() if is_heading and any(map(is_heading, row))]
+    start = next((n for n in headed if _count(rows[n]) > 1), min(headed or [_header_row(rows)]))
     header = rows[start]
     if start > min(rows):
         notes.append(f"Took row {start} for the column names, and left out what is above it.")
     body = {number: row for number, row in rows.items() if number > start and row != header}
-    while body and _is_footer(next(reversed(body.values()))):
+    while body and not is_heading and _is_footer(next(reversed(body.values()))):
         notes.append(f"Left out row {body.popitem()[0]}, a total or a remark below the table.")
     for number, row in body.items() if separator else ():
         if any(row[len(header) :]) or len(row) == 1 < len(header) - 1:
@@ -187,8 +191,13 @@ def _table(rows: Rows, separator: str | None, notes: list[str]) -> pd.DataFrame:
     return table.iloc[1:].set_axis(_column_names(list(table.iloc[0]), start), axis="columns")
 
 
-def read_cells(path: Path, sheet: str | None = None) -> Cells:
-    """The table in a file. In a workbook, `sheet` is taken if there is one of that name."""
+def read_cells(
+    path: Path, sheet: str | None = None, is_heading: Callable[[str], bool] | None = None
+) -> Cells:
+    """The table in a file. In a workbook, `sheet` is taken if there is one of that name.
+
+    Given `is_heading`, the header is the row with such a cell, and every row below it is kept.
+    """
     try:
         if path.stat().st_size > MOST_BYTES:
             raise TableError(f"it is over {MOST_BYTES // 10**6} MB. Save a sample of its rows.")
@@ -198,7 +207,7 @@ def read_cells(path: Path, sheet: str | None = None) -> Cells:
             if content.startswith(b"PK\x03\x04")
             else _csv_rows(content)
         )
-        return Cells(_table(rows, separator, notes), separator, notes)
+        return Cells(_table(rows, separator, notes, is_heading), separator, notes)
     except OSError as error:
         raise TableError(f"Can't read {path}: {error.strerror}. Check the path.") from error
     except TableError as error:

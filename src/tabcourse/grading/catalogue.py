@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from tabcourse.authoring import exercises
@@ -51,6 +52,13 @@ class Exercise:
     @property
     def tasks(self) -> list[Task]:
         return self.checks.outline.tasks
+
+    @cached_property
+    def own_lines(self) -> set[str]:
+        """The lines that aren't a student's: this sheet's, and those of its earlier releases."""
+        earlier = self.checks.folder / "earlier" / f"sheet_{self.number}.txt"
+        text = earlier.read_text(encoding="utf-8") if earlier.is_file() else ""
+        return notebooks.lines([*self.cells, Cell(False, text)])
 
     @property
     def sources(self) -> list[str]:

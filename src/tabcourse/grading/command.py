@@ -8,81 +8,56 @@ from pathlib import Path
 from tabcourse.authoring.course import Course
 from tabcourse.errors import CourseError
 from tabcourse.grading import store
-from tabcourse.grading.catalogue import Catalogue, Exercise
-from tabcourse.grading.entries import Entry
-from tabcourse.grading.intake import gathering, roster, uploads
-from tabcourse.grading.marking import automatic, marks
+from tabcourse.grading.catalogue import Catalogue
+from tabcourse.grading.entries import Entry, by_sheet
+from tabcourse.grading.intake import gathering, inbox, upgrade
+from tabcourse.grading.intake.roster import Roster
+from tabcourse.grading.marking import automatic, marks_sheet
 from tabcourse.grading.marking.automatic import Settings
-from tabcourse.grading.reporting import exports, rendering
-from tabcourse.grading.reporting.summaries import summarize
+from tabcourse.grading.marking.ledger import Ledger
+from tabcourse.grading.reporting import folder
 from tabcourse.grading.rerun.sandbox import Unavailable
 
 
-def _by_sheet(entries: list[Entry]) -> dict[Exercise, list[Entry]]:
-    sheets = dict.fromkeys(entry.exercise for entry in entries if entry.exercise)
-    return {sheet: [entry for entry in entries if entry.exercise is sheet] for sheet in sheets}
-
-
 def _overview(entries: list[Entry], ignored: int, spare_marks: int, confined: bool) -> list[str]:
-    statuses = Counter(entry.status for entry in entries).most_common()
-    lines = [", ".join(f"{count} {status}" for status, count in statuses) + "."]
-    if to_mark := sum(entry.to_mark for entry in entries):
-        lines.append(
-            f"Written answers to mark: {to_mark}. Fill in {marks.SHEET}, then run the same command "
-            "again. Until then, those students are left out of the files in upload/."
-        )
-    if flagged := sum(entry.needs_a_look for entry in entries):
-        lines.append(f"Entries that need a look: {flagged}. They come first in the report.")
-    if ignored:
-        lines.append(f"Files ignored: {ignored}. They come last in the report.")
-    if spare_marks:
-        lines.append(f"Marks kept for answers that have changed or are absent: {spare_marks}.")
+    statuses = Counter(entry.status for entry in entries)
+    counts = {
+        f"Answers to mark: {{}}. Fill in {marks_sheet.NAME}, then run the same command again. "
+        "Until then, those students are left out of upload/.": sum(e.to_mark for e in entries),
+        "Entries that need a look: {}. They come first in the report.": sum(
+            entry.needs_a_look for entry in entries
+        ),
+        "Files ignored: {}. They come last in the report.": ignored,
+        "Marks kept for answers that have changed or are absent: {}.": spare_marks,
+        "Entries kept as release 0.1 graded them: {}. Name their files to regrade them.": sum(
+            entry.carried_over for entry in entries
+        ),
+    }
+    lines = [", ".join(f"{count} {status}" for status, count in statuses.most_common()) + "."]
+    lines += [line.format(count) for line, count in counts.items() if count]
     if not confined:
         lines.append("This run was unconfined: a submission could have altered these results.")
     return lines
 
 
-def _write(
-    out: Path, entries: list[Entry], overview: list[str], ignored: list[tuple[str, str]]
-) -> None:
-    before = set(out.glob("feedback/*/*.html")) | set(out.glob("upload/[0-9][0-9]-*-*.*"))
-
-    def write(name: str, content: bytes) -> None:
-        store.write_bytes(out / name, content)
-        before.discard(out / name)
-
-    rendering.name_feedback(entries)
-    for entry in (entry for entry in entries if entry.page):
-        write(entry.page, rendering.render("feedback", entry=entry))
-    sheets = _by_sheet(entries)
-    for group in sheets.values():
-        for name, content in exports.uploads(group, out).items():
-            write(f"upload/{name}", content)
-    summaries = [summarize(sheet, group) for sheet, group in sheets.items()]
-    write("answers.html", rendering.render("answers", summaries=summaries))
-    report = {"entries": entries, "overview": overview, "ignored": ignored}
-    write("report.html", rendering.render("report", summaries=summaries, **report))
-    write("gradebook.csv", exports.gradebook(entries))
-    for outdated in before:
-        outdated.unlink()
-
-
-def _mark(entries: list[Entry], memory: store.Store, settings: Settings) -> int:
+def _mark(entries: list[Entry], memory: store.Store, settings: Settings, named: set[str]) -> int:
     """Mark the tasks of every readable entry, and return the number of notebooks run."""
-    sheets = _by_sheet([entry for entry in entries if not entry.problem])
+    sheets = by_sheet([entry for entry in entries if not entry.problem and not entry.carried_over])
     rerun = 0
     for exercise, group in sheets.items():
+        own = settings if exercise.number in named else replace(settings, draw=None)
         try:
-            rerun += automatic.mark(exercise, group, memory, settings)
+            rerun += automatic.mark(exercise, group, memory, own)
         except CourseError as error:
-            if len(sheets) == 1 or isinstance(error, Unavailable):
+            has_grades = memory.get(f"trial-{exercise.number}")
+            if len(sheets) == 1 or has_grades or isinstance(error, Unavailable):
                 raise
             print(error)  # one stray sheet, whose data is absent, say, mustn't hold up the rest
             for entry in group:
                 entry.problem = "not run"
                 entry.queries.append(str(error))
-        for entry in group:
-            marks.attach_answers(entry)
+    for entry in (entry for entry in entries if not entry.problem):
+        marks_sheet.attach_rows(entry)
     return rerun
 
 
@@ -96,30 +71,48 @@ def grade(
     marks_files: Sequence[Path] = (),
     sheet: str | None = None,
     written: bool = True,
+    leave_out: Sequence[str] = (),
 ) -> list[Entry]:
-    """Grade the notebooks in `sources`, write the results in `out`, and print an overview."""
+    """Add the notebooks in `sources` to those graded in `out`, and print an overview."""
     catalogue = Catalogue(course)
-    people = roster.Roster(roster.read(roster_file) if roster_file else [])
+    only = catalogue.find(sheet).number if sheet else None
     own_files = [out, *marks_files, *([roster_file] if roster_file else [])]
-    files = (upload for source in sources for upload in uploads.find(source, own_files))
-    entries, ignored = gathering.gather(
-        files, catalogue, people, catalogue.find(sheet) if sheet else None
-    )
-    if not written:
-        tasks_only = {found: replace(found, questions=[]) for found in _by_sheet(entries)}
-        for entry in entries:
-            entry.exercise = entry.exercise and tasks_only[entry.exercise]
-    hidden = [course.root, Path.home(), Path.cwd(), *sources, *own_files]
-    settings = replace(settings, hidden=hidden)
+    found = [inbox.read(source, catalogue, only, own_files) for source in sources]
+    if not any(files for files, _ in found):
+        raise CourseError("No notebooks were found there. Name a folder or a zip that holds some.")
+    ignored = [file for _, files in found for file in files]
+    named = {file.sheet for files, _ in found for file in files if file.sheet}
 
     with store.opened(out) as memory:
-        ledger = marks.Ledger(memory, catalogue, marks_files)
+        folder.refuse_to_lose_edits(memory)
+        received = inbox.Inbox(memory, catalogue)
+        if roster_file:
+            received.add_roster(roster_file)
+        if not received.files and (out / "gradebook.csv").exists():
+            upgrade.take_in(out, received)
+        for files, _ in found:
+            received.add(files)
+        received.leave_out(leave_out)
+        received.no_written = received.no_written - named | (set() if written else named)
+        entries = gathering.gather(received.files, catalogue, Roster(received.people))
+        for exercise, group in by_sheet(entries).items():
+            if exercise.number in received.no_written:
+                tasks_only = replace(exercise, questions=[])
+                for entry in group:
+                    entry.exercise = tasks_only
+
+        private = {course.root, Path.home(), Path.cwd(), *sources, *own_files}
+        private |= {Path(file.source) for file in received.files}
+        settings = replace(settings, hidden=sorted(private))
+
+        ledger = Ledger(memory, catalogue, marks_files)
         ledger.merge()  # now, so that a slip in the marks is reported before the long part
-        rerun = _mark(entries, memory, settings)
+        rerun = _mark(entries, memory, settings, named)
         ledger.merge()  # and again, in case marking went on meanwhile
         spare_marks = ledger.apply(entries)
+        received.save()
         ledger.write_sheet(entries)
         overview = _overview(entries, len(ignored), spare_marks, settings.confinement != "none")
-        _write(out, entries, overview, ignored)
+        folder.write(memory, entries, overview, ignored)
     print(f"Notebooks run: {rerun}.", *overview, f"Open {out / 'report.html'}", sep="\n")
     return entries

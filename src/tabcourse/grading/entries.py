@@ -6,20 +6,22 @@ from typing import Literal
 from tabcourse.grading.catalogue import Exercise, Question
 from tabcourse.grading.intake.roster import Person
 from tabcourse.grading.intake.senders import Sender
+from tabcourse.grading.marking.tasks import Outcome
 from tabcourse.grading.notebooks import Cell
-from tabcourse.grading.rerun.runner import Outcome
 
 Problem = Literal["missing", "unreadable", "too large", "not a sheet", "wrong sheet", "not run"]
 
 
 @dataclass
-class Written:
-    question: Question
+class ByHand:
+    """A row of the marks sheet: a written answer, or a task that its check couldn't settle."""
+
+    question: Question  # for a task, its letter is the task's number
     text: str
-    key: str  # names this answer, by this student, in the marks sheet
+    keys: list[str]  # each names this answer by this student; the first is the row's
+    note: str = ""  # for the marker alone
     mark: float | None = None
     comment: str = ""
-    note: str = ""  # for the marker
 
 
 @dataclass
@@ -33,23 +35,28 @@ class Entry:
     problem: Problem | None = None
     notes: list[str] = field(default_factory=list)  # about the file, and safe to show its student
     queries: list[str] = field(default_factory=list)  # for the instructor alone
+    doubts: list[str] = field(default_factory=list)  # queries that hold the grade back
+    keys: list[str] = field(default_factory=list)  # that the student's marks may be stored under
     outcome: Outcome = field(default_factory=Outcome)
-    written: list[Written] = field(default_factory=list)
+    carried_over: bool = False  # the outcome is an earlier release's, which kept no code to rerun
+    by_hand: dict[str, ByHand] = field(default_factory=dict)  # by letter, or by a task's number
     page: str = ""  # the path of its feedback, within the output folder
 
     @property
     def to_mark(self) -> int:
-        return sum(answer.mark is None for answer in self.written)
+        return sum(answer.mark is None for answer in self.by_hand.values())
 
     @property
     def status(self) -> str:
+        if self.doubts:
+            return "to check"
         return self.problem or ("to mark" if self.to_mark else "graded")
 
     @property
     def auto_score(self) -> int | None:
         if self.problem or not self.exercise:
             return None
-        passed = self.outcome.passed()
+        passed = {n for n in self.outcome.passed() if str(n) not in self.by_hand}
         return sum(task.points for task in self.exercise.tasks if task.number in passed)
 
     @property
@@ -59,7 +66,7 @@ class Entry:
     @property
     def score(self) -> float | None:
         """The points so far. None for what couldn't be graded."""
-        marks = sum(answer.mark or 0 for answer in self.written)
+        marks = sum(answer.mark or 0 for answer in self.by_hand.values())
         return None if self.auto_score is None else self.auto_score + marks
 
     @property
@@ -70,14 +77,28 @@ class Entry:
 
     @property
     def needs_a_look(self) -> bool:
-        return bool(self.problem or self.queries or self.outcome.needs_a_look)
+        return bool(self.problem or self.for_the_instructor)
+
+    @property
+    def for_the_instructor(self) -> list[str]:
+        unsettled = [
+            f"Task {label} is for you to mark. {answer.note}"
+            for label, answer in self.by_hand.items()
+            if label.isdecimal() and answer.mark is None
+        ]
+        return self.doubts + unsettled + self.queries + ["No task passed."] * (self.auto_score == 0)
 
     @property
     def remarks(self) -> list[str]:
-        return self.queries + self.notes + self.outcome.notes
+        return self.for_the_instructor + self.notes + self.outcome.notes
 
     def lms_id(self, system: str) -> str:
         """The student's number in "canvas" or "moodle", or "" if it isn't known."""
         if self.sender and self.sender.system == system:
             return self.sender.id
         return getattr(self.person, f"{system}_id", "")
+
+
+def by_sheet(entries: list[Entry]) -> dict[Exercise, list[Entry]]:
+    sheets = dict.fromkeys(entry.exercise for entry in entries if entry.exercise)
+    return {sheet: [entry for entry in entries if entry.exercise is sheet] for sheet in sheets}

@@ -2,7 +2,9 @@
 
 import io
 import json
+import resource
 import sys
+import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
@@ -17,7 +19,7 @@ from tabcourse.errors import CourseError
 from tabcourse.grading import notebooks, store
 from tabcourse.grading.catalogue import Catalogue, Exercise, recognise
 from tabcourse.grading.intake import uploads
-from tabcourse.grading.marking import trial
+from tabcourse.grading.marking import tasks, trial
 from tabcourse.grading.notebooks import Cell
 from tabcourse.grading.rerun.limits import Limits
 from tabcourse.grading.rerun.runner import Confinement, running, shelve_downloads, tables_used
@@ -25,10 +27,19 @@ from tabcourse.grading.rerun.sandbox import PACKAGE
 from tabcourse.outline import Outline
 
 _SCRIPTS = Path(__file__).parent / "scripts"
+_SPARE_MB = 300  # beyond the solution's own, for the grader and for a less frugal answer
+MOST_SECONDS = 540  # Gradescope stops an autograder after 10 minutes, and gives 0 with no reason
+MEMORY_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
 
 
-def bundle(course: Course, number: str, out: Path) -> None:
-    """Write the zip for one sheet. It holds the checks and a secret draw, but no solution."""
+def bundle(course: Course, number: str, out: Path) -> int:
+    """Write the zip for one sheet, and give the megabytes of memory that it needs.
+
+    It holds the checks and a secret draw, but no solution.
+    """
     catalogue = Catalogue(course)
     exercise = catalogue.find(number)
     if out.exists():
@@ -38,6 +49,7 @@ def bundle(course: Course, number: str, out: Path) -> None:
     # The only code that runs here is the course's own.
     with running(exercise, "none") as runner, ThreadPoolExecutor(2) as pool:
         tried = trial.run(runner, Limits(), pool)
+    memory_mb = _SPARE_MB + resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
     files = {name: _SCRIPTS / name for name in ("setup.sh", "run_autograder")}
     files["requirements.txt"] = course.root / "requirements.txt"
     content = io.BytesIO()
@@ -52,13 +64,21 @@ def bundle(course: Course, number: str, out: Path) -> None:
                 if path.is_file() and path.suffix != ".pyc" and IN_WHEEL not in path.parents:
                     files[f"{name}/{path.relative_to(folder).as_posix()}"] = path
         settings = {"version": store.VERSION, "sheet": exercise.name} | asdict(tried)
-        settings |= {"cells": exercise.cells, "telling": catalogue.telling}
+        settings |= {"cells": exercise.cells, "telling": catalogue.telling, "memory_mb": memory_mb}
         archive.writestr("settings.json", json.dumps(settings))
         for name, path in files.items():
             entry = zipfile.ZipInfo(name)
             entry.external_attr = (0o100755 if path.parent == _SCRIPTS else 0o100644) << 16
             archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
     store.write_bytes(out, content.getvalue())
+    return memory_mb
+
+
+def memory_advice(memory_mb: int) -> str:
+    return (
+        f"This sheet needs {memory_mb:,} MB of memory, and Gradescope's default is 768 MB. "
+        "The instructor sets it under the assignment's Autograder Settings."
+    )
 
 
 def _submitted(folder: Path, exercise: Exercise, telling: dict[str, list[str]]) -> list[Cell]:
@@ -78,7 +98,7 @@ def _submitted(folder: Path, exercise: Exercise, telling: dict[str, list[str]]) 
 
 def _not_graded(reasons: list[str]) -> dict[str, Any]:
     # Gradescope's format requires a score.
-    return {"score": 0, "output": "\n".join(["NOT GRADED. Put this right and resubmit.", *reasons])}
+    return {"score": 0, "output": "\n".join(["NOT GRADED. This 0 is not a mark.", *reasons])}
 
 
 def results(root: Path, confinement: Confinement) -> dict[str, Any]:
@@ -91,23 +111,35 @@ def results(root: Path, confinement: Confinement) -> dict[str, Any]:
     try:
         notebook = _submitted(root / "submission", exercise, settings["telling"])
     except notebooks.Unreadable as error:
-        return _not_graded([str(error)])
+        return _not_graded([str(error), "Put this right and resubmit."])
+    allowed = [path.read_text().strip() for path in MEMORY_LIMITS if path.exists()]
+    if any(size.isdecimal() and int(size) < settings["memory_mb"] * 2**20 for size in allowed):
+        return _not_graded([memory_advice(settings["memory_mb"])])
     with running(exercise, confinement) as runner:
-        outcome = runner.mark(notebook, settings["draw"], Limits(seconds=settings["seconds"]))
+        timer = threading.Timer(MOST_SECONDS, runner.cancelled.set)
+        timer.start()
+        try:
+            outcome = tasks.mark(runner, notebook, settings["draw"], Limits(settings["seconds"]))
+        except CourseError as error:
+            return _not_graded([f"{error} It may have run out of time. Tell your instructor."])
+        finally:
+            timer.cancel()
     if outcome.not_run:
         return _not_graded(outcome.notes)
+    unsure = outcome.having("unsure")
     tests = [
         {
             "number": str(task.number),
-            "name": task.title,
+            "name": task.title + " (for a person to mark)" * (task.number in unsure),
             "score": task.points * (task.number in outcome.passed()),
             "max_score": task.points,
             "output": outcome.tasks[str(task.number)][1],
         }
         for task in exercise.tasks
     ]
+    notes = [f"NOT FINAL: a person has to mark task {n}." for n in sorted(unsure)] + outcome.notes
     # An error's text is the student's to choose, and could print the draw or its answers.
-    return {"tests": tests, "output": "\n".join(outcome.notes), "visibility": "after_published"}
+    return {"tests": tests, "output": "\n".join(notes), "visibility": "after_published"}
 
 
 if __name__ == "__main__":

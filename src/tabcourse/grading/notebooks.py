@@ -4,6 +4,10 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from nbformat import v4
+
+from tabcourse.authoring import course
+
 MOST_TEXT = 1_000_000  # characters in all the cells together
 _BULKY_OUTPUTS = 10_000_000
 _ADDRESS = re.compile(r"(?<=\]\()[^\s()]+")  # in a Markdown link
@@ -45,6 +49,12 @@ def parse(content: bytes) -> tuple[list[Cell], list[str]]:
     if len(content) > _BULKY_OUTPUTS:
         notes.append(f"About {len(content) // 10**6} MB of stored outputs were ignored.")
     return cells, notes
+
+
+def to_bytes(cells: list[Cell]) -> bytes:
+    make = {True: v4.new_code_cell, False: v4.new_markdown_cell}
+    made = [make[cell.is_code](cell.text, id=f"cell-{n}") for n, cell in enumerate(cells)]
+    return course.to_bytes(v4.new_notebook(cells=made, metadata=course.METADATA))
 
 
 def comparable(text: str) -> str:

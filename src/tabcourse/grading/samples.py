@@ -3,22 +3,11 @@
 import random
 from pathlib import Path
 
-import nbformat
-from nbformat import v4
-
 from tabcourse.errors import CourseError
 from tabcourse.grading.catalogue import Exercise
-from tabcourse.grading.notebooks import Cell
+from tabcourse.grading.notebooks import Cell, to_bytes
 
 _COLAB = "!pip install seaborn\nfrom google.colab import drive\ndrive.mount('/content/drive')"
-
-
-def to_bytes(notebook: list[Cell]) -> bytes:
-    made = [
-        v4.new_code_cell(c.text) if c.is_code else v4.new_markdown_cell(c.text) for c in notebook
-    ]
-    metadata = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
-    return nbformat.writes(v4.new_notebook(cells=made, metadata=metadata)).encode()
 
 
 def attempt(exercise: Exercise, share: float = 1) -> list[Cell]:

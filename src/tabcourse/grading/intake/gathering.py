@@ -4,94 +4,136 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from tabcourse.errors import CourseError
-from tabcourse.grading import notebooks
-from tabcourse.grading.catalogue import Catalogue, Exercise, rearrangements
+from tabcourse.grading.catalogue import Catalogue
 from tabcourse.grading.entries import Entry
-from tabcourse.grading.intake import senders
-from tabcourse.grading.intake.roster import Roster
+from tabcourse.grading.intake.inbox import Received, sender_of
+from tabcourse.grading.intake.roster import Person, Roster
 from tabcourse.grading.intake.senders import Sender
-from tabcourse.grading.intake.uploads import Upload
+from tabcourse.grading.marking.tasks import Outcome
 
-_MEANT_AS_WORK = {".ipynb", ".pdf", ".py", ".html", ".docx", ".zip"}
+_SAME_MOMENT = 60  # seconds: downloading or unpacking gives a folder's files such dates
 
 
 @dataclass
 class _File:
+    received: Received
     sender: Sender
-    modified: float
-    entry: Entry
+    sheet: str | None
+    is_stray: bool  # the rest of its folder or zip is another sheet
+    person: Person | None = None
 
 
-def _open(upload: Upload, sender: Sender, catalogue: Catalogue, only: Exercise | None) -> Entry:
-    entry = Entry(sender.name, None, sender, file=str(upload.path))
-    if upload.problem:
-        entry.problem = "too large" if upload.too_large else "unreadable"
-        entry.notes = [upload.problem]
-        return entry
-    try:
-        notebook, notes = notebooks.parse(upload.content)
-    except notebooks.Unreadable as error:
-        entry.problem, entry.notes = "unreadable", [str(error)]
-        return entry
-    exercise = catalogue.recognise(notebook)
-    if not exercise:
-        entry.problem, entry.notes = "not a sheet", ["It is not one of the course's sheets."]
-    elif only and exercise.number != only.number:
-        entry.problem = "wrong sheet"
-        entry.notes = [f"It is sheet {exercise.number}, not sheet {only.number}."]
-    else:
-        entry.exercise, entry.notebook = exercise, notebook
-        entry.notes = notes + rearrangements(exercise, notebook)
-    return entry
+def _sheets_set(sheets: Iterable[str | None]) -> list[str]:
+    """The sheets that the class was evidently asked for, unlike one sent by mistake."""
+    counts = Counter(sheet for sheet in sheets if sheet)
+    return [sheet for sheet, count in counts.items() if 4 * count > max(counts.values())]
+
+
+def _with_sheets(received: list[Received], catalogue: Catalogue) -> list[_File]:
+    """A file that can't be read is taken to be meant as the sheet that the others are."""
+    overall = _sheets_set(file.sheet for file in received)
+    usual = {
+        source: _sheets_set(file.sheet for file in received if file.source == source) or overall
+        for source in {file.source for file in received}
+    }
+    files = []
+    for file in received:
+        others = usual[file.source]
+        sheet = file.sheet or (others[0] if len(others) == 1 else None)
+        files.append(_File(file, sender_of(file, catalogue), sheet, sheet not in others))
+    return files
 
 
 def _by_student(files: list[_File], roster: Roster) -> list[list[_File]]:
     """Files are one student's if their paths say so, or if the roster does and no id differs."""
     accounts = defaultdict(set)
-    working = {file.sender.key: file.sender for file in files if file.entry.exercise}
+    working = {file.sender.key: file.sender for file in files if not file.received.problem}
     for file in files:
-        if not file.entry.exercise:  # such as a report beside the sheet, in a student's own folder
+        if file.received.problem:  # such as a report beside the sheet, in a student's own folder
             file.sender = working.get(file.sender.folder, file.sender)
-        file.entry.person = roster.find(file.sender)
-        if file.sender.system and file.entry.person:
-            accounts[file.entry.person, file.entry.exercise].add(file.sender.key)
-    shared = {person for (person, sheet), keys in accounts.items() if sheet and len(keys) > 1}
+        fitting = roster.find(file.sender)
+        file.person = fitting[0] if len(fitting) == 1 else None
+        if file.sender.system and file.person:
+            accounts[file.person, file.sheet].add(file.sender.identity)
     groups = defaultdict(list)
     for file in files:
-        if file.entry.person in shared:
-            file.entry.person = None
-        groups[file.entry.person or file.sender.key].append(file)
+        if len(accounts.get((file.person, file.sheet), ())) > 1:  # type: ignore[arg-type]
+            file.person = None
+        groups[file.person or file.sender.identity].append(file)
     return list(groups.values())
 
 
-def _latest(attempts: list[_File]) -> Entry:
+def _in_time_order(attempts: list[_File]) -> list[_File]:
     numbered = all(file.sender.attachment for file in attempts)
-    *earlier, last = sorted(
-        attempts,
-        key=lambda f: (numbered * f.sender.attachment, f.sender.copy, f.modified, f.entry.file),
+    return sorted(
+        attempts, key=lambda f: (numbered * f.sender.attachment, f.sender.copy, f.received.modified)
     )
+
+
+def _surely_before(earlier: _File, later: _File) -> bool:
+    one, other = earlier.received, later.received
+    if one.notebook == other.notebook or later.is_stray:
+        return one.notebook == other.notebook
+    if 0 < earlier.sender.attachment < later.sender.attachment:
+        return True
+    together = one.source == other.source and other.modified - one.modified < _SAME_MOMENT
+    by_date = one.modified < other.modified and not together and other.outcome is None
+    return earlier.sender.copy < later.sender.copy or by_date
+
+
+def _entry(files: list[_File], catalogue: Catalogue) -> Entry:
+    """One student's entry for one sheet. A file with a problem counts only if they all have one."""
+    attempts = [file for file in files if not file.received.problem]
+    attempts = attempts or [f for f in files if f.received.path.endswith(".ipynb")] or files
+    *earlier, last = _in_time_order(attempts)
+    got = last.received
+    exercise = catalogue.exercises.get(last.sheet or "")
+    entry = Entry(last.sender.name, exercise, last.sender, last.person, got.path, got.notebook)
+    entry.problem, entry.notes = got.problem, list(got.notes)
+    if got.outcome:
+        entry.outcome, entry.carried_over = Outcome(**got.outcome), True
     if earlier:
-        others = ", ".join(file.entry.file for file in earlier)
-        last.entry.queries.append(f"The latest of {len(attempts)} attempts counts, not {others}.")
+        others = ", ".join(file.received.path for file in earlier)
+        entry.queries.append(f"The latest of {len(attempts)} attempts counts, not {others}.")
     if last.sender.late:
-        last.entry.notes.append("Canvas marks it as late. No points were taken off for that.")
-    return last.entry
+        entry.notes.append("Canvas marks it as late. No points were taken off for that.")
+    faulty = [file for file in files if file.received.problem and not got.problem]
+    for other in (file.received for file in faulty[:5]):
+        remarks = entry.queries if other.path.endswith((".ipynb", ".zip")) else entry.notes
+        remarks.append(f"Also sent {other.path}. {other.notes[0]}")
+    damaged = [f for f in faulty if f.received.problem in ("unreadable", "too large")]
+    rivals = earlier + [f for f in damaged if f.received.path.endswith((".ipynb", ".zip"))]
+    if unsure := [file.received.path for file in rivals if not _surely_before(file, last)]:
+        entry.doubts.append(
+            f"Is {got.path} the one to grade, or {' or '.join(unsure)}? Name the other with "
+            "--leave-out."
+        )
+    return entry
 
 
-def _entries(files: list[_File]) -> list[Entry]:
-    """One student's entries. A file that can't be graded gets its own only if none can be."""
-    by_sheet = defaultdict(list)
-    for file in files:
-        by_sheet[file.entry.exercise].append(file)
-    faulty = by_sheet.pop(None, [])
-    if not by_sheet:
-        return [_latest([f for f in faulty if f.entry.file.endswith(".ipynb")] or faulty)]
-    entries = [_latest(attempts) for attempts in by_sheet.values()]
+def _entries(files: list[_File], catalogue: Catalogue, roster: Roster) -> list[Entry]:
+    """One student's entries."""
+    sheets = {file.sheet for file in files if file.sheet} or {""}
+    groups = ([file for file in files if file.sheet in (sheet, None)] for sheet in sheets)
+    entries = [_entry(group, catalogue) for group in groups]
+    keys = [
+        key
+        for file in files
+        for key in (
+            file.sender.key,
+            replace(file.sender, folder="").key,
+            *file.received.former_keys,
+        )
+    ]
     for entry in entries:
-        for other in (file.entry for file in faulty[:5]):
-            remarks = entry.queries if other.file.endswith((".ipynb", ".zip")) else entry.notes
-            remarks.append(f"Also sent {other.file}. {other.notes[0]}")
+        assert entry.sender
+        entry.student = min((file.sender.name for file in files), key=lambda n: (len(n), n))
+        entry.keys = list(dict.fromkeys([entry.sender.key, *keys]))
+        if doubt := roster.doubt(entry.sender):
+            entry.doubts.append(doubt)
+            entry.sender = replace(entry.sender, id="")
+        elif roster.people and not entry.person:
+            entry.queries.append("The file's name fits no one on the roster, or several people.")
     return entries
 
 
@@ -99,60 +141,41 @@ def _name(entries: list[Entry]) -> None:
     """Give each student the roster's name, or the file's, and tell namesakes apart."""
     uses = Counter((entry.student, entry.exercise) for entry in entries if entry.sender)
     for entry in entries:
-        if entry.sender and uses[entry.student, entry.exercise] == 1:
-            # So that marks follow a student from a zip to the same files in a folder.
-            entry.sender = replace(entry.sender, folder="")
-        elif entry.sender and not entry.sender.system and not entry.person:
+        if entry.person:
+            entry.student = entry.person.name
+        elif entry.sender and not entry.sender.system and uses[entry.student, entry.exercise] > 1:
             entry.student = entry.sender.key
             entry.queries.append("A file of this name in another folder counts as someone else's.")
-        entry.student = entry.person.name if entry.person else entry.student
     uses = Counter((entry.student, entry.exercise) for entry in entries)
     for entry in (entry for entry in entries if uses[entry.student, entry.exercise] > 1):
         if entry.person:
             entry.student += f" ({entry.person.id or f'roster row {entry.person.row}'})"
         elif entry.sender and entry.sender.id:
             entry.student += f" ({entry.sender.id})"
+    claims = Counter((key, entry.exercise) for entry in entries for key in entry.keys)
+    for entry in entries:  # no one inherits the marks of a namesake
+        entry.keys[1:] = [key for key in entry.keys[1:] if claims[key, entry.exercise] == 1]
 
 
-def _sheets_set(entries: list[Entry]) -> list[Exercise]:
-    """The sheets that the class was evidently asked for, unlike one sent by mistake."""
-    counts = Counter(entry.exercise for entry in entries if entry.exercise)
-    return [sheet for sheet, count in counts.items() if 4 * count > max(counts.values())]
+def _missing(entries: list[Entry], sheet: str, catalogue: Catalogue, roster: Roster) -> list[Entry]:
+    exercise = catalogue.find(sheet)
+    sent = [entry for entry in entries if entry.exercise in (exercise, None)]
+    present = {entry.person for entry in sent}
+    absent = {p: Entry(p.name, exercise, person=p, problem="missing") for p in roster.people}
+    for entry in (entry for entry in sent if not entry.person):
+        for person in roster.find(entry.sender) if entry.sender else []:
+            absent[person].doubts.append(f"{entry.file} may be theirs.")
+    return [entry for person, entry in absent.items() if person not in present]
 
 
-def gather(
-    uploads: Iterable[Upload], catalogue: Catalogue, roster: Roster, only: Exercise | None
-) -> tuple[list[Entry], list[tuple[str, str]]]:
-    """The entries, and the path of each file that was ignored with the reason."""
-    sheet_names = [exercise.name for exercise in catalogue.exercises.values()]
-    files, ignored = [], []
-    for upload in uploads:
-        sender = senders.identify(upload.path, sheet_names)
-        entry = _open(upload, sender, catalogue, only)
-        is_work = sender.system or entry.exercise or upload.path.suffix.lower() in _MEANT_AS_WORK
-        if upload.ignored or not is_work:
-            ignored.append((entry.file, upload.problem or "Not a notebook."))
-        else:
-            files.append(_File(sender, upload.modified, entry))
-    if not files:
-        raise CourseError("No notebooks were found there. Name a folder or a zip that holds some.")
-
-    entries = [entry for group in _by_student(files, roster) for entry in _entries(group)]
-    expected = [only] if only else _sheets_set(entries)
+def gather(received: list[Received], catalogue: Catalogue, roster: Roster) -> list[Entry]:
+    students = _by_student(_with_sheets(received, catalogue), roster)
+    entries = [entry for files in students for entry in _entries(files, catalogue, roster)]
+    expected = _sheets_set(entry.exercise.number for entry in entries if entry.exercise)
     for entry in entries:
-        if not entry.exercise and len(expected) == 1:
-            entry.exercise = expected[0]
-        elif entry.exercise and entry.exercise not in expected:
+        if entry.exercise and entry.exercise.number not in expected:
             entry.queries.append("Few others sent this sheet. Is it the one that you asked for?")
-        if roster.people and not entry.person:
-            entry.queries.append("The file's name fits no one on the roster, or several people.")
-    present = {(entry.person, entry.exercise) for entry in entries}
-    entries += [
-        Entry(person.name, sheet, person=person, problem="missing")
-        for sheet in expected
-        for person in roster.people
-        if not {(person, sheet), (person, None)} & present
-    ]
+    entries += [e for sheet in expected for e in _missing(entries, sheet, catalogue, roster)]
     _name(entries)
     entries.sort(key=lambda e: (e.exercise.name if e.exercise else "~", e.student.casefold()))
-    return entries, ignored
+    return entries

@@ -1,14 +1,13 @@
 """The class list: a Canvas gradebook export, a Moodle grading worksheet, or a list of names."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 from tabcourse.data.cells import read_cells
 from tabcourse.errors import CourseError
-from tabcourse.grading.intake.senders import Sender
+from tabcourse.grading.intake.senders import Sender, squashed, words
 
 _HEADINGS = {
     "name": ["student", "fullname", "studentname", "name"],
@@ -35,12 +34,8 @@ class Person:
     email: str = ""
     sis_id: str = ""
     section: str = ""
-
-
-def words(text: str) -> list[str]:
-    """The words of a name or heading, without case, accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    surname: str = ""  # where the roster says which part of the name that is
+    roster: str = ""  # the name of the file that listed them
 
 
 def _whole(number: str) -> str:
@@ -52,7 +47,7 @@ def _whole(number: str) -> str:
     return number
 
 
-def _person(row: int, cells: dict[str, str]) -> Person:
+def _person(row: int, cells: dict[str, str], from_canvas: bool, roster: str) -> Person:
     parts = [cells.get("first", ""), cells.get("last", "")]
     if "name" in cells and any(part in cells for part in ("first", "last")):
         whole = set(words(cells["name"]))  # "Name" beside "First name" holds only the surname
@@ -64,41 +59,81 @@ def _person(row: int, cells: dict[str, str]) -> Person:
         row,
         name or cells.get("login") or cells.get("email") or number,
         id=number,
-        canvas_id=number if "section" in cells and "sis_id" in cells else "",
+        canvas_id=number if from_canvas else "",
         moodle_id=participant[0] if participant else "",
+        surname=cells.get("last") or (name.partition(",")[0] if "," in name else ""),
+        roster=roster,
         **{field: cells.get(field, "") for field in ("login", "email", "sis_id", "section")},
     )
 
 
 def read(path: Path) -> list[Person]:
-    table = read_cells(path).table
-    found = {"".join(words(heading)): heading for heading in table.columns}
+    known = {heading for headings in _HEADINGS.values() for heading in headings}
+    table = read_cells(path, is_heading=lambda cell: squashed(cell) in known).table
+    found = {squashed(heading): heading for heading in table.columns}
     columns = {
-        field: found[known[0]]
+        field: found[fitting[0]]
         for field, headings in _HEADINGS.items()
-        if (known := [heading for heading in headings if heading in found])
+        if (fitting := [heading for heading in headings if heading in found])
     }
     if not columns.keys() & {"name", "last", "login", "email"}:
         raise CourseError(
             f"{path.name} has no column of students' names among: {', '.join(table.columns)}. "
             "Head one column 'Name', or two 'First name' and 'Last name'."
         )
+    # Elsewhere, ID is the school's own number, which Canvas would take for another student's.
+    signs = {*found, *map(squashed, table.iloc[:3, 0])}
+    from_canvas = bool(signs & {"sisuserid", "sisloginid", "pointspossible"})
     people = [
-        _person(row, {field: cells[heading] for field, heading in columns.items()})
+        _person(row, {f: cells[heading] for f, heading in columns.items()}, from_canvas, path.name)
         for row, cells in table.iterrows()
     ]
-    people = [person for person in people if "".join(words(person.name)) not in _NOT_STUDENTS]
+    people = [person for person in people if squashed(person.name) not in _NOT_STUDENTS]
     if not people:
         raise CourseError(f"{path.name} lists no students.")
     return people
 
 
+def _same(one: Person, other: Person) -> bool:
+    for field in ("email", "login", "id"):
+        if getattr(one, field) and getattr(other, field):
+            if getattr(one, field).casefold() == getattr(other, field).casefold():
+                return True
+            if field != "id" or bool(one.canvas_id) == bool(other.canvas_id):
+                return False
+    return sorted(words(one.name)) == sorted(words(other.name))
+
+
+def merged(earlier: list[Person], new: list[Person]) -> list[Person]:
+    """A roster adds to those given before, and replaces one with the same file name."""
+    return new + [
+        old for old in earlier if not any(old.roster == p.roster or _same(old, p) for p in new)
+    ]
+
+
 def _spellings(person: Person) -> set[str]:
-    """How a file might name someone. Canvas runs the surname into the given name."""
+    """How a file might name someone: by an id, or by their names in either order."""
     parts = words(person.name)
     turned = {"".join(parts[cut:] + parts[:cut]) for cut in range(len(parts))}
     others = (person.id, person.login, person.sis_id, person.email, person.email.partition("@")[0])
-    return (turned | {"".join(words(other)) for other in others}) - {""}
+    return (turned | set(map(squashed, others))) - {""}
+
+
+def _in_order(person: Person, sender: Sender) -> bool:
+    """Whether a file gives the names in this person's order: Li Wei is not Wei Li."""
+    surname, name = squashed(person.surname or person.name.split()[-1]), squashed(sender.bare_name)
+    if sender.system == "canvas" or "," in sender.name:
+        return name.startswith(surname)
+    # Against "Li, Wei", a student's li_wei could be meant either way.
+    return name.endswith(surname) and (sender.system == "moodle" or "," not in person.name)
+
+
+def _bears_the_name(person: Person, sender: Sender) -> bool:
+    """Whether a file with this person's number has their name too, and not a group's."""
+    own, sent = set(words(person.name)), set(words(sender.name))
+    if sender.system == "canvas":
+        return any(word in squashed(sender.name) for word in own)
+    return own <= sent or sent <= own or sent == {"participant"}
 
 
 class Roster:
@@ -110,14 +145,30 @@ class Roster:
             for label in numbers | {("", spelling) for spelling in _spellings(person)}:
                 self._known[label].append(person)
 
-    def find(self, sender: Sender) -> Person | None:
-        """The one person whom a file could be from, or None if it could be no one or several."""
-        labels = [(sender.system, sender.id)] * bool(sender.id)
-        labels += [("", "".join(words(n))) for n in (sender.name, *sender.folder.split("/")[::-1])]
-        for label in labels:
-            fitting = self._known.get(label, [])
+    def find(self, sender: Sender) -> list[Person]:
+        """The people whom a file could be from."""
+        if sender.id and (numbered := self._known.get((sender.system, sender.id))):
+            return [person for person in numbered if _bears_the_name(person, sender)]
+        for name in (sender.name, sender.bare_name, *sender.folder.split("/")[::-1]):
+            fitting = self._known.get(("", squashed(name)), [])
             if sender.system == "canvas":  # a namesake's grade must not go to another account
                 fitting = [person for person in fitting if person.canvas_id in ("", sender.id)]
             if fitting:
-                return fitting[0] if len(fitting) == 1 else None
-        return None
+                return [person for person in fitting if _in_order(person, sender)] or fitting
+        return []
+
+    def doubt(self, sender: Sender) -> str:
+        """Why it isn't certain whose a file is, or "" if it is."""
+        fitting = self.find(sender)
+        if len(fitting) == 1 or (fitting and sender.system):
+            return ""
+        if sender.system == "moodle" and (self.people or sender.may_be_a_team):
+            return (
+                f"{sender.name} may be a group, and {sender.id} not a participant's number. For a "
+                "person, give Moodle's grading worksheet as --roster. For a group, hand in a copy "
+                "under each member's name, and --leave-out this file."
+            )
+        if not any(person.canvas_id or not sender.system for person in self.people):
+            return ""
+        who = " or ".join(person.name for person in fitting) or "no one on the roster"
+        return f"The file's name fits {who}. Correct the roster, or rename the file to an id in it."

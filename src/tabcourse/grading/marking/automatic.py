@@ -1,23 +1,25 @@
 """Mark every submission of one sheet, rerunning only what no earlier run has settled."""
 
 import os
-import pkgutil
-import site
+import sys
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 import psutil
 from tqdm import tqdm
 
+from tabcourse.data import bundled
 from tabcourse.grading import notebooks
 from tabcourse.grading.catalogue import Exercise
 from tabcourse.grading.entries import Entry
-from tabcourse.grading.marking import trial
+from tabcourse.grading.marking import tasks, trial
+from tabcourse.grading.marking.tasks import Outcome
 from tabcourse.grading.rerun.limits import Limits
-from tabcourse.grading.rerun.runner import Confinement, Outcome, running
+from tabcourse.grading.rerun.runner import Confinement, running
 from tabcourse.grading.rerun.sandbox import PACKAGE
 from tabcourse.grading.store import Store, digest
 
@@ -41,22 +43,21 @@ class Settings:
         return self.jobs or max(1, min(cores, room))
 
 
+@cache
+def _surroundings() -> str:
+    """Changes with the package's code, the bundled tables, Python or any installed library."""
+    files = sorted([*PACKAGE.rglob("*.py"), *bundled.FOLDER.glob("*.csv")])
+    libraries = sorted(path.name for f in sys.path for path in Path(f).glob("*.dist-info"))
+    return digest([sha256(f.read_bytes()).hexdigest() for f in files], libraries, sys.version)
+
+
 def _fingerprint(exercise: Exercise) -> str:
-    """Changes with the code of the sheet, of its checks or of the way that it is rerun."""
-    files = sorted([*PACKAGE.glob("checks/**/*.py"), *PACKAGE.glob("grading/rerun/*.py")])
-    return digest(exercise.sources, [file.read_text(encoding="utf-8") for file in files])
+    """Changes with anything but the submission that could change a result."""
+    return digest(exercise.sources, notebooks.code(exercise.solution), _surroundings())
 
 
 def _result_name(basis: list[object], entry: Entry) -> str:
     return f"results/{digest(basis, notebooks.code(entry.notebook))[:32]}"
-
-
-@cache
-def _conditions(limits: Limits) -> str:
-    """What a hindered submission ran under: the limits, and the packages that were installed."""
-    return digest(
-        asdict(limits), sorted(m.name for m in pkgutil.iter_modules(site.getsitepackages()))
-    )
 
 
 def _settle(entry: Entry, outcome: Outcome) -> None:
@@ -64,13 +65,13 @@ def _settle(entry: Entry, outcome: Outcome) -> None:
 
 
 def _unsettled(
-    entries: list[Entry], store: Store, basis: list[object], conditions: str
+    entries: list[Entry], store: Store, basis: list[object], limits: Limits
 ) -> dict[str, list[Entry]]:
     """Give entries their stored outcomes. Returns the others, grouped where their code is equal."""
     waiting = defaultdict(list)
     for entry in entries:
         stored = store.get(name := _result_name(basis, entry))
-        if stored and (not stored["outcome"]["hindered"] or stored["conditions"] == conditions):
+        if stored and (not stored["outcome"]["hindered"] or stored["limits"] == asdict(limits)):
             _settle(entry, Outcome(**stored["outcome"]))
         else:
             waiting[name].append(entry)
@@ -86,7 +87,7 @@ def mark(exercise: Exercise, entries: list[Entry], store: Store, settings: Setti
 
     def plan() -> tuple[Limits, dict[str, list[Entry]]]:
         limits = settings.limits(tried["seconds"])
-        return limits, _unsettled(entries, store, [fingerprint, tried["draw"]], _conditions(limits))
+        return limits, _unsettled(entries, store, [fingerprint, tried["draw"]], limits)
 
     if current and not plan()[1]:
         return 0
@@ -101,9 +102,9 @@ def mark(exercise: Exercise, entries: list[Entry], store: Store, settings: Setti
             limits, waiting = plan()
 
             def rerun(name: str) -> None:
-                outcome = runner.mark(waiting[name][0].notebook, tried["draw"], limits)
+                outcome = tasks.mark(runner, waiting[name][0].notebook, tried["draw"], limits)
                 if not outcome.retry:
-                    store.put(name, {"outcome": asdict(outcome), "conditions": _conditions(limits)})
+                    store.put(name, {"outcome": asdict(outcome), "limits": asdict(limits)})
                 for entry in waiting[name]:
                     _settle(entry, outcome)
 

@@ -7,8 +7,10 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from tabcourse.errors import CourseError
+from tabcourse.grading.marking import tasks
+from tabcourse.grading.marking.tasks import Outcome
 from tabcourse.grading.rerun.limits import Limits
-from tabcourse.grading.rerun.runner import NotRun, Outcome, Runner
+from tabcourse.grading.rerun.runner import NotRun, Runner
 
 _CANDIDATES = 3
 _LEAST_SECONDS = 60
@@ -25,7 +27,9 @@ def _fewest_pasted_marks(runner: Runner, draws: list[int], limits: Limits) -> li
     """Best first. On some draws a statistic lands, by chance, on the value that students saw."""
     try:
         pasted = runner.rerun(runner.exercise.solution, None, limits)
-        return sorted(draws, key=lambda draw: len(runner.judge(pasted, draw, limits).passed()))
+        return sorted(
+            draws, key=lambda draw: len(tasks.judge(runner, pasted, draw, limits).passed())
+        )
     except NotRun:
         return draws  # the solution's other run will say why
 
@@ -47,7 +51,7 @@ def run(runner: Runner, limits: Limits, pool: Executor, draw: int | None = None)
 
     def attempt(candidate: int) -> tuple[Outcome, float]:
         began = time.monotonic()
-        outcome = runner.mark(runner.exercise.solution, candidate, limits)
+        outcome = tasks.mark(runner, runner.exercise.solution, candidate, limits)
         return outcome, time.monotonic() - began
 
     draws = [secrets.randbelow(10**9) for _ in range(_CANDIDATES)] if draw is None else [draw]

@@ -5,46 +5,71 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from tabcourse.authoring.markers import ANSWER_PROMPT
+from tabcourse.checks.statements import seemingly_assigned
 from tabcourse.grading import notebooks
 from tabcourse.grading.catalogue import Exercise
 from tabcourse.grading.notebooks import Cell
 
 LONGEST = 20_000  # characters; a spreadsheet's cell holds 32,767
-_ANSWER = re.compile(r"[#*_\s]*(?i:answer) ([A-Z])(?:[.:)]|[*_]|$)[.:*_\s]*")
+_ANSWER = re.compile(r"[#*_\s]*(?i:answer) ([A-Z]|[a-z](?=[.:)]))(?:[.:)]|[*_]|$)[.:*_\s]*")
 _QUESTION = re.compile(r"#+ *Question ([A-Z])\b")
 _PROMPT = re.compile(rf"[*_]?{re.escape(ANSWER_PROMPT.strip('*'))}[*_]?")
+_NAMES_A_QUESTION = re.compile(r"(?i)\b(answer|question)")
 
 
 @dataclass(frozen=True)
 class Answer:
     text: str
-    blank: bool  # certainly unanswered, so that it needs no marking
+    note: str = ""  # for the marker, where there is no text but the answer may lie elsewhere
+
+    @property
+    def blank(self) -> bool:
+        """Whether it is certainly unanswered, and so needs no marking."""
+        return not (self.text or self.note)
+
+
+def _might_be_prose(cell: Cell, line: str, wanted: set[str]) -> bool:
+    """Anything in a code cell might be, unless the cell answers a task."""
+    if cell.is_code and seemingly_assigned(cell.text) & wanted:
+        return bool(_NAMES_A_QUESTION.search(line.partition("#")[2]))
+    return not cell.is_code or bool(re.search(r"""#|["'].* .* |^\W*\w+,? \w+,? \w+""", line))
 
 
 def _additions(exercise: Exercise, notebook: list[Cell]) -> dict[str | None, list[str]]:
-    """The lines that aren't the sheet's own, by question. None holds the prose outside them."""
-    own = notebooks.lines(exercise.cells)
+    """The lines that aren't the sheet's own, by question. None holds those of no sure question."""
+    own, solved = exercise.own_lines, notebooks.lines(exercise.solution)
     letters = {question.letter for question in exercise.questions}
+    wanted = {name for task in exercise.tasks for name in task.all_names}
     added: dict[str | None, list[str]] = defaultdict(list)
-    letter = None
+    part = None  # the question whose part of the sheet this is
+    named = None  # the question that a label of the student's own has named
     for cell in notebook:
-        for line in cell.text.splitlines():
+        for place, line in enumerate(cell.text.lstrip("\n").splitlines()):
             is_own = notebooks.comparable(line) in own
-            if (label := _ANSWER.match(line) or _QUESTION.match(line)) and label[1] in letters:
-                letter = label[1]
-                line = line[label.end() :] if label.re is _ANSWER else ""
+            label = _ANSWER.match(line) or _QUESTION.match(line)
+            if label and (letter := label[1].upper()) in letters:
+                rest = line[label.end() :] if label.re is _ANSWER else ""
+                is_sheets = is_own or line.startswith(f"**Answer {letter}.**")
+                if is_sheets and (not place or label.re is _QUESTION or part in (None, letter)):
+                    part, named, line = letter, None, rest
+                elif part in (None, letter):
+                    named, line = letter, rest
+                else:  # inside another answer, it may just refer back: the text stays there too
+                    named = letter if not place else "elsewhere"
             elif is_own and line.startswith("#") and not cell.is_code:
-                letter = None
-            if letter or not cell.is_code:
-                added[letter].append("" if is_own else _PROMPT.sub("", line).rstrip())
+                part = named = None
+            text = "" if is_own else _PROMPT.sub("", line).rstrip()
+            for owner in {part, named} - {None}:
+                added[owner if owner in letters else None].append(text)
+            is_solutions = cell.is_code and notebooks.comparable(line) in solved
+            if not (part or named or is_solutions) and _might_be_prose(cell, line, wanted):
+                added[None].append(text)
     return added
 
 
 def _text(lines: list[str]) -> str:
-    paragraphs = "\n".join(lines).strip().split("\n\n")
-    once = dict.fromkeys(
-        filter(None, (part.strip("\n") for part in paragraphs))
-    )  # cells get copied
+    paragraphs = (part.strip("\n") for part in "\n".join(lines).strip().split("\n\n"))
+    once = dict.fromkeys(filter(None, paragraphs))  # cells get copied
     text = re.sub(r"data:image/[^\s)\"']+", "image", "\n\n".join(once))
     return text if len(text) <= LONGEST else f"{text[:LONGEST]} [cut short here]"
 
@@ -52,17 +77,19 @@ def _text(lines: list[str]) -> str:
 def answers(exercise: Exercise, notebook: list[Cell]) -> dict[str, Answer]:
     """Each question's answer. Where there is none, a person sees any text that might be it."""
     added = _additions(exercise, notebook)
-    elsewhere = _text(added.get(None, []))
+    texts = {letter: _text(lines) for letter, lines in added.items()}
     found = {}
     for letter in (question.letter for question in exercise.questions):
-        if text := _text(added.get(letter, [])):
-            found[letter] = Answer(text, blank=False)
-        elif elsewhere:
+        mention = re.compile(rf"(?mi)(^\W*q?|\b(answer|question) (to |for )?){letter}([.:)]|\*|$)")
+        others = [t for key, t in texts.items() if t and (key is None or mention.search(t))]
+        if text := texts.get(letter):
+            found[letter] = Answer(text)
+        elif others:
             found[letter] = Answer(
-                f"[Nothing here. Elsewhere in the notebook:]\n{elsewhere}", False
+                "", f"[Nothing here. Elsewhere in the notebook:]\n{_text(others)}"
             )
         elif letter not in added:
-            found[letter] = Answer("[This question has been deleted from the notebook.]", False)
+            found[letter] = Answer("", "[This question has been deleted from the notebook.]")
         else:
-            found[letter] = Answer("", blank=True)
+            found[letter] = Answer("")
     return found

@@ -2,12 +2,11 @@
 
 import io
 import zipfile
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from tabcourse.grading.entries import Entry
 from tabcourse.grading.intake.roster import Person
+from tabcourse.grading.reporting.rendering import as_notebook
 from tabcourse.grading.reporting.spreadsheets import to_csv
 
 _GRADEBOOK = ("status", "score", "max_score", "auto_score", "auto_max", "to_mark", "file")
@@ -21,7 +20,7 @@ def gradebook(entries: list[Entry]) -> bytes:
         values = [getattr(entry, column) for column in _GRADEBOOK]
         sheet = entry.exercise.name if entry.exercise else ""
         rows.append([entry.student, sheet, *values, number, entry.page, " ".join(entry.remarks)])
-    return to_csv(rows)
+    return to_csv(rows, for_excel=True)
 
 
 def _canvas(title: str, most: int | None, final: list[Entry]) -> bytes:
@@ -47,39 +46,51 @@ def _moodle(most: int | None, final: list[Entry]) -> bytes:
     return to_csv(rows)
 
 
-def _canvas_name(entry: Entry) -> str | None:
-    if entry.sender and entry.sender.attachment:
-        return f"student_{entry.sender.id}_{entry.sender.attachment}_feedback.html"
-    return None
-
-
-def _moodle_name(entry: Entry) -> str | None:
-    number = entry.lms_id("moodle")
-    return f"Participant_{number}_assignsubmission_file_/feedback.html" if number else None
-
-
-def _feedback_zip(entries: list[Entry], out: Path, name: Callable[[Entry], str | None]) -> bytes:
-    pages = {path: entry.page for entry in entries if entry.page and (path := name(entry))}
+def _zip(files: dict[str, bytes]) -> bytes:
     content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, page in pages.items():
-            archive.write(out / page, path)
-    return content.getvalue() if pages else b""
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, file in files.items():
+            archive.writestr(zipfile.ZipInfo(name), file, zipfile.ZIP_DEFLATED)
+    return content.getvalue() if files else b""
 
 
-def uploads(entries: list[Entry], out: Path) -> dict[str, bytes]:
-    """The files to import for one sheet's entries, by name. Their feedback pages must exist.
+def _canvas_feedback(entries: list[Entry], pages: dict[str, bytes]) -> dict[str, bytes]:
+    """Canvas gives feedback the name of the file that it answers, so it must be of that kind."""
+    files = {}
+    for entry in entries:
+        if entry.sender and entry.sender.attachment:
+            name = f"student_{entry.sender.id}_{entry.sender.attachment}_feedback"
+            sent = (
+                entry.file.rpartition(f"_{entry.sender.attachment}_")[2].partition("/")[0].lower()
+            )
+            if sent.endswith(".ipynb"):
+                files[f"{name}.ipynb"] = as_notebook(pages[entry.page])
+            elif sent.endswith(".zip"):
+                files[f"{name}.zip"] = _zip({"feedback.html": pages[entry.page]})
+    return files
+
+
+def uploads(entries: list[Entry], pages: dict[str, bytes]) -> dict[str, bytes]:
+    """The files to import for one sheet's entries, by name. `pages` is their feedback.
 
     Only final grades go in: an empty one would erase a grade, and a partial one would be too low.
     """
     exercise, most = entries[0].exercise, entries[0].max_score
     assert exercise
     final = [entry for entry in entries if entry.status == "graded"]
-    finished = [entry for entry in entries if entry.status != "to mark"]
+    finished = [
+        entry for entry in entries if entry.page and entry.status not in ("to mark", "to check")
+    ]
     files = {
         "canvas-grades.csv": _canvas(exercise.title, most, final),
         "moodle-grades.csv": _moodle(most, final),
-        "canvas-feedback.zip": _feedback_zip(finished, out, _canvas_name),
-        "moodle-feedback.zip": _feedback_zip(finished, out, _moodle_name),
+        "canvas-feedback.zip": _zip(_canvas_feedback(finished, pages)),
+        "moodle-feedback.zip": _zip(
+            {
+                f"Participant_{number}_assignsubmission_file_/feedback.html": pages[entry.page]
+                for entry in finished
+                if (number := entry.lms_id("moodle"))
+            }
+        ),
     }
     return {f"{exercise.number}-{name}": content for name, content in files.items() if content}

@@ -6,7 +6,9 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
+from tabcourse.grading import notebooks
 from tabcourse.grading.entries import Entry
+from tabcourse.grading.notebooks import Cell
 
 
 def _with_code(text: str) -> Markup:
@@ -26,6 +28,14 @@ _TEMPLATES.filters |= {"code": _with_code, "points": "{:g}".format}
 
 def render(name: str, **values: Any) -> bytes:
     return _TEMPLATES.get_template(f"{name}.html").render(values).encode()
+
+
+def as_notebook(page: bytes) -> bytes:
+    """A page as a notebook. On one line, its HTML is not read as Markdown or as mathematics."""
+    body = page.decode().partition("<main>")[2].partition("</main>")[0]
+    body = re.sub(r'(?s)<p class="text.*?</p>', lambda found: found[0].replace("\n", "<br>"), body)
+    line = re.sub(r"[$\\]", r"<span>\g<0></span>", " ".join(body.split()))
+    return notebooks.to_bytes([Cell(False, f"<div>{line}</div>")])
 
 
 def name_feedback(entries: list[Entry]) -> None:

@@ -19,12 +19,14 @@ def _csv_cell(value: Any) -> Any:
     return f"'{value}" if is_formula else value
 
 
-def to_csv(rows: Iterable[Sequence[Any]]) -> bytes:
-    """UTF-8, with the byte-order mark that Excel needs if there is a letter beyond ASCII."""
+def to_csv(rows: Iterable[Sequence[Any]], for_excel: bool = False) -> bytes:
+    """UTF-8. Excel needs a byte-order mark for letters beyond ASCII; Canvas can fail on one."""
     text = io.StringIO()
     # Quoted, so that a spreadsheet which splits at semicolons can't find a formula mid-cell.
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_csv_cell, row) for row in rows)
-    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+    return text.getvalue().encode(
+        "utf-8-sig" if for_excel and not text.getvalue().isascii() else "utf-8"
+    )
 
 
 def to_xlsx(

@@ -1,19 +1,23 @@
 """What a fork of the starter does: rerun a submission, or judge the answers that came of one."""
 
 import os
+import random
 import socket
 import sys
 import tempfile
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from tabcourse.checks.probes import summarize
 from tabcourse.checks.sheets import Sheet
 from tabcourse.data import draws
-from tabcourse.grading.rerun import sandbox
+from tabcourse.grading.rerun import sandbox, stand_ins
 from tabcourse.grading.rerun.limits import Limits
-from tabcourse.grading.rerun.progress import Progress, send, task_step
+from tabcourse.grading.rerun.progress import Interrupted, Progress, send, task_step
 from tabcourse.grading.rerun.session import Session
 from tabcourse.outline import Outline
 
@@ -43,16 +47,26 @@ def _sheet(job: dict[str, Any]) -> Sheet:
 def _rerun(job: dict[str, Any], progress: Progress) -> None:
     sheet = _sheet(job)
     given = sheet.given(job["draw"])
-    wanted = {name for task in sheet.tasks.values() for name in task.names}
+    wanted = {name for task in sheet.tasks.values() for name in task.all_names}
     session = Session(job["code"], job["sheet_code"], wanted, progress)
+    reduce = partial(
+        sheet.reduce, namespace=session.variables, given=given, failures=session.failures
+    )
+    interim: dict[int, str] = {}
+
+    def check(number: int) -> None:
+        if job["at_checks"] and number in sheet.tasks:
+            interim[number] = reduce(number)
+
+    stand_ins.install(session.variables, check)
+    # So that a notebook which sets no seed is marked alike each time.
+    random.seed(job["draw"] or 0)
+    np.random.seed((job["draw"] or 0) % 2**32)  # noqa: NPY002
     session.run()
-
-    def reduce(number: int) -> None:
-        answer = sheet.reduce(number, session.variables, given)
-        progress.send(task=number, answer=answer)
-
     for number in sheet.tasks:
-        progress.run(task_step(number), partial(reduce, number))
+        with suppress(Interrupted):
+            answer = progress.run(task_step(number), partial(reduce, number))
+            progress.send(task=number, answer=answer, interim=interim.get(number))
 
 
 def _judge(job: dict[str, Any], progress: Progress) -> None:
@@ -60,13 +74,12 @@ def _judge(job: dict[str, Any], progress: Progress) -> None:
     Limits(**job["limits"]).impose(count_processes=False)
     sheet = _sheet(job)
     given = sheet.given(job["draw"])
-
-    def judge(number: int, answer: str) -> None:
-        result = sheet.judge(number, answer, given)
-        progress.send(task=number, answer=f"{result.status}:{result.hint}")
-
-    for number, answer in job["answers"].items():
-        progress.run(task_step(int(number)), partial(judge, int(number), answer))
+    for key, answer in job["answers"].items():
+        with suppress(Interrupted):
+            result = progress.run(
+                task_step(int(key)), partial(sheet.judge, int(key), answer, given)
+            )
+            progress.send(task=int(key), answer=f"{result.status}:{result.hint}")
 
 
 def keep(channel: socket.socket, job: dict[str, Any]) -> None:
@@ -74,7 +87,7 @@ def keep(channel: socket.socket, job: dict[str, Any]) -> None:
     was_root = os.getuid() == 0
     try:
         if job.get("sandbox"):
-            sandbox.join(job["sandbox"])
+            sandbox.join(job["sandbox"], Limits(**job["limits"]))
     except OSError as error:
         send(channel, unconfinable=str(error))
         return
@@ -82,7 +95,7 @@ def keep(channel: socket.socket, job: dict[str, Any]) -> None:
         send(channel, ended=os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
         return
     os.setpgid(0, 0)  # a signal to one's own group would otherwise reach outside the sandbox
-    progress = Progress(channel, job["limits"]["seconds"], job["skipped"])
+    progress = Progress(channel, job["skipped"])
     try:
         if "code" in job:
             _settle(job, was_root)

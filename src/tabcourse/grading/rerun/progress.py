@@ -8,12 +8,12 @@ from collections.abc import Callable
 from typing import Any
 
 
-class _Late(BaseException):
-    """Not an Exception, which a student's `except Exception` would swallow."""
+class Interrupted(BaseException):
+    """The grader stopped a step. Not an Exception, which a student's `except` might swallow."""
 
 
-def _raise_late(*args: Any) -> None:
-    raise _Late
+def _interrupt(*args: Any) -> None:
+    raise Interrupted("it ran for too long")
 
 
 def send(channel: socket.socket, **message: Any) -> None:
@@ -27,26 +27,22 @@ def task_step(number: int) -> str:
 class Progress:
     """Runs named steps, each announced first, so that the grader knows which one killed the run."""
 
-    def __init__(self, channel: socket.socket, seconds: float, skipped: list[str]) -> None:
-        self._channel, self._seconds, self._skipped = channel, seconds, skipped
-        self._pid = os.getpid()
+    def __init__(self, channel: socket.socket, skipped: dict[str, str]) -> None:
+        self._channel, self._skipped, self._pid = channel, skipped, os.getpid()
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
 
     def send(self, **message: Any) -> None:
         if os.getpid() != self._pid:
             os._exit(0)  # the student's code forked, and this is the copy
         send(self._channel, **message)
 
-    def run(self, name: str, action: Callable[[], object]) -> None:
-        """Call `action`, unless it sank an earlier run. Interrupt it if it takes too long."""
+    def run(self, name: str, action: Callable[[], Any]) -> Any:
+        """Call `action`. Raises Interrupted if it sank an earlier run, or on the grader's alarm."""
         if name in self._skipped:
-            return
+            raise Interrupted(f"it {self._skipped[name]}")
         self.send(step=name)
-        signal.signal(signal.SIGALRM, _raise_late)
         try:
-            try:
-                signal.setitimer(signal.ITIMER_REAL, self._seconds)
-                action()
-            finally:
-                signal.setitimer(signal.ITIMER_REAL, 0)
-        except _Late:
-            self.send(late=name)
+            signal.signal(signal.SIGALRM, _interrupt)
+            return action()
+        finally:
+            signal.signal(signal.SIGALRM, signal.SIG_IGN)

@@ -3,7 +3,6 @@
 import ast
 import shutil
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
@@ -20,39 +19,20 @@ from tabcourse.grading.catalogue import Exercise
 from tabcourse.grading.notebooks import Cell
 from tabcourse.grading.rerun import sandbox, watching
 from tabcourse.grading.rerun.limits import Limits
-from tabcourse.grading.rerun.progress import send, task_step
+from tabcourse.grading.rerun.progress import send
 from tabcourse.grading.rerun.starter import Starter
 from tabcourse.grading.rerun.watching import Record, Stopped
 
 Confinement = Literal["bubblewrap", "nobody", "none"]  # "nobody": only a change of user
 MOST_STARTS = 6
-_LONGEST_HINT = 1000
 
 
 class NotRun(Exception):
     """A submission couldn't be run far enough to be given a score."""
 
 
-class _NotStarted(NotRun):
+class NotStarted(NotRun):
     """The fault came before any of the submission's code."""
-
-
-@dataclass
-class Outcome:
-    """The automatic marking of one submission."""
-
-    tasks: dict[str, Sequence[str]] = field(default_factory=dict)  # status and hint, by number
-    notes: list[str] = field(default_factory=list)
-    not_run: bool = False
-    hindered: bool = False  # by a limit or a missing package, so that changing those might help
-    retry: bool = False  # the fault was the machine's, and may be gone next time
-
-    @property
-    def needs_a_look(self) -> bool:
-        return self.hindered and len(self.passed()) < len(self.tasks)
-
-    def passed(self) -> set[int]:
-        return {int(number) for number, (status, _) in self.tasks.items() if status == "passed"}
 
 
 def tables_used(exercise: Exercise) -> list[str]:
@@ -94,86 +74,59 @@ class Runner:
     _starter: Starter
     cancelled: threading.Event = field(default_factory=threading.Event)
 
-    def _start(self, job: dict[str, Any], record: Record, limits: Limits, deadline: float) -> None:
+    def _start(self, job: dict[str, Any], record: Record, limits: Limits) -> None:
         with ExitStack() as stack:
             channel, pid = self._starter.fork()
             stack.enter_context(channel)
             roots = [psutil.Process(pid)]
             if "code" in job and self.confinement == "bubblewrap":
-                arguments = sandbox.command([self._shelf], self._hidden, limits)
+                arguments = sandbox.command([self._shelf], self._hidden)
                 roots.append(stack.enter_context(sandbox.opened(arguments)))
                 job = job | {"sandbox": roots[-1].pid}
             elif "code" in job:
                 folder = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
                 job = job | {"sandbox": None, "folder": folder}
             stack.callback(watching.kill, roots[0])
-            send(channel, **job, limits=asdict(limits), skipped=list(record.stopped))
-            watching.watch(channel, roots, record, limits, deadline, self.cancelled)
+            send(channel, **job, limits=asdict(limits), skipped=record.stopped)
+            watching.watch(channel, roots, record, limits, self.cancelled)
 
     def _complete(self, job: dict[str, Any], limits: Limits) -> Record:
         """Do a job. Whenever a step kills it, start again without that step."""
         record = Record([task.number for task in self.exercise.tasks])
-        deadline = time.monotonic() + limits.total_seconds
+        job = job | {"sheet": self.exercise.number, "shelf": str(self._shelf)}
         for _ in range(MOST_STARTS):
             record.step = ""
             try:
-                self._start(
-                    job | {"sheet": self.exercise.number, "shelf": str(self._shelf)},
-                    record,
-                    limits,
-                    deadline,
-                )
+                self._start(job, record, limits)
             except Stopped as reason:
-                if time.monotonic() > deadline:
+                if record.seconds > limits.total_seconds:
                     took = f"The notebook ran for over {limits.total_seconds:g} seconds."
                     raise NotRun(took) from reason
                 if not record.step:
-                    raise _NotStarted(f"Getting ready to run the notebook {reason}.") from reason
+                    raise NotStarted(f"Getting ready to run the notebook {reason}.") from reason
                 record.stopped[record.step] = str(reason)
             else:
                 return record
         raise NotRun(f"The notebook crashed or had to be stopped {MOST_STARTS} times.")
 
-    def rerun(self, notebook: list[Cell], draw: int | None, limits: Limits) -> Record:
+    def rerun(
+        self, notebook: list[Cell], draw: int | None, limits: Limits, at_checks: bool = False
+    ) -> Record:
         """The notebook's answers, as JSON, on one draw of the rows."""
         job = {
             "code": notebooks.code(notebook),
             "sheet_code": list(notebooks.code(self.exercise.cells).values()),
             "checks": str(self._shelf),
             "as_nobody": self.confinement == "nobody",
+            "at_checks": at_checks,
             "draw": draw,
         }
         return self._complete(job, limits)
 
-    def judge(self, run: Record, draw: int | None, limits: Limits) -> Outcome:
-        """Judge a run's answers against one draw of the rows."""
-        judged = self._complete(
-            {
-                "answers": run.answers,
-                "draw": draw,
-                "checks": str(self.exercise.checks.folder.resolve()),
-            },
-            limits,
-        )
-        stopped = run.stopped | judged.stopped
-        outcome = Outcome(hindered=bool(stopped) or run.foreign)
-        outcome.notes = [f"{step} {reason}." for step, reason in stopped.items()] + run.notes
-        for number in run.tasks:
-            reason = stopped.get(task_step(number), "gave no answer")
-            result = judged.answers.get(number, f"failed:Checking this task {reason}.")
-            status, _, hint = result.partition(":")
-            outcome.tasks[str(number)] = (status, hint[:_LONGEST_HINT])
-        if outcome.hindered and not outcome.passed():  # 0 might be the grader's doing
-            outcome.not_run = True
-            outcome.notes.insert(0, "No task passed, perhaps only for the following reasons.")
-        return outcome
-
-    def mark(self, notebook: list[Cell], draw: int | None, limits: Limits) -> Outcome:
-        try:
-            return self.judge(self.rerun(notebook, draw, limits), draw, limits)
-        except NotRun as reason:
-            retry = isinstance(reason, _NotStarted)
-            return Outcome(notes=[str(reason)], not_run=True, hindered=True, retry=retry)
+    def judge(self, answers: dict[int, str], draw: int | None, limits: Limits) -> Record:
+        """A record whose answers are verdicts on these, each written "status:hint"."""
+        checks = str(self.exercise.checks.folder.resolve())
+        return self._complete({"answers": answers, "draw": draw, "checks": checks}, limits)
 
 
 @contextmanager
@@ -190,7 +143,7 @@ def running(
         for path in (shelf.parent, shelf, *shelf.rglob("*")):
             path.chmod(0o755)  # a submission may run as another user
         if confinement == "bubblewrap":
-            with sandbox.opened(sandbox.command([shelf], hidden, Limits())):
+            with sandbox.opened(sandbox.command([shelf], hidden)):
                 pass  # or refuse now, before the wait for TensorFlow
         preload = _libraries(exercise) + [t for t in tables if t in bundled.manifest()]
         settings = {"TABCOURSE_CACHE": str(shelf), "KERAS_HOME": f"{scratch}/keras"}

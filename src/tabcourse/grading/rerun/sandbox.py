@@ -22,11 +22,14 @@ import tabcourse
 from tabcourse.checks import sheets
 from tabcourse.data import bundled
 from tabcourse.errors import CourseError
-from tabcourse.grading.rerun.limits import MEGABYTE, Limits
+from tabcourse.grading.rerun.limits import Limits
 
 PACKAGE = Path(tabcourse.__file__).parent
 WORKING_FOLDER = "/content"  # as in Colab, so that a path written there still works
 NOBODY = 65534
+APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_WRITABLE = ("/tmp", WORKING_FOLDER, "/dev/shm")
+_REMOUNT_NOSUID_NODEV = 32 | 2 | 4
 _SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts"]
 _NAMESPACES = ("net", "ipc", "uts", "pid", "mnt")
 _NS_GET_USERNS = 0xB701
@@ -37,10 +40,18 @@ _CAPABILITY_VERSION_3 = 0x20080522
 
 class Unavailable(CourseError):
     def __init__(self, reason: str) -> None:
+        cure = (
+            "On Linux or WSL 2, install bubblewrap 0.5 or newer (apt install bubblewrap).\n"
+            "     It needs user namespaces, which a container may forbid."
+        )
+        if shutil.which("bwrap") and APPARMOR.exists() and APPARMOR.read_text().strip() == "1":
+            cure = (
+                "AppArmor forbids the user namespaces that bubblewrap needs. Allow them until the\n"
+                f"     next restart with: sudo sysctl -w kernel.{APPARMOR.name}=0"
+            )
         super().__init__(
             f"Students' code can't be confined here: {reason}\nNothing was run. The choices:\n"
-            "  1. On Linux or WSL 2, install bubblewrap 0.8 or newer (apt install bubblewrap).\n"
-            "     It needs user namespaces, which containers and AppArmor may forbid.\n"
+            f"  1. {cure}\n"
             "  2. Grade on Gradescope: see `tabcourse gradescope --help`.\n"
             "  3. Pass --unconfined, on a machine that holds nothing of value. Submissions can\n"
             "     then read and change your files and the grades, and use the network."
@@ -55,7 +66,7 @@ def _libraries() -> set[Path]:
     return parts | {PACKAGE, bundled.FOLDER, *(Path(p) for p in packages if p in sys.path)}
 
 
-def command(shown: Iterable[Path], hidden: Iterable[Path], limits: Limits) -> list[str]:
+def command(shown: Iterable[Path], hidden: Iterable[Path]) -> list[str]:
     """The bubblewrap command for a sandbox that can read the system, Python and `shown`.
 
     `hidden` stays out of sight even where it lies within one of those.
@@ -74,9 +85,8 @@ def command(shown: Iterable[Path], hidden: Iterable[Path], limits: Limits) -> li
     arguments = [program, "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     arguments += [f"--unshare-{name}" for name in ("net", "ipc", "uts", "pid")]
     arguments += ["--proc", "/proc", "--dev", "/dev"]
-    for folder_name in ("/tmp", WORKING_FOLDER, "/dev/shm"):
-        size = str(limits.disk_mb * MEGABYTE)
-        arguments += ["--perms", "1777", "--size", size, "--tmpfs", folder_name]
+    for folder_name in _WRITABLE:
+        arguments += ["--perms", "1777", "--tmpfs", folder_name]
     for path in sorted(mounts):  # a folder before what is in it
         arguments += [part for up in reversed(path.parents[:-1]) for part in ("--dir", str(up))]
         arguments += mounts[path]
@@ -123,7 +133,7 @@ def _call(name: str, *arguments: object) -> None:
         raise OSError(ctypes.get_errno(), f"{name}: {os.strerror(ctypes.get_errno())}")
 
 
-def join(pid: int) -> None:
+def join(pid: int, limits: Limits) -> None:
     """Enter the sandbox of process `pid`. Fork next: only children get its process numbers."""
     spaces = [os.open(f"/proc/{pid}/ns/{name}", os.O_RDONLY) for name in _NAMESPACES]
     owner = fcntl.ioctl(spaces[-1], _NS_GET_USERNS)
@@ -134,6 +144,9 @@ def join(pid: int) -> None:
     for space in spaces:
         _call("setns", space, 0)
         os.close(space)
+    for folder in _WRITABLE:  # here, because bubblewrap 0.6 has no --size
+        size = f"size={limits.disk_mb}m".encode()
+        _call("mount", None, folder.encode(), None, ctypes.c_ulong(_REMOUNT_NOSUID_NODEV), size)
 
 
 def become_nobody() -> None:

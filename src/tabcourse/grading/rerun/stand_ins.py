@@ -2,23 +2,29 @@
 
 import re
 import sys
+from collections.abc import Callable
+from functools import partial
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from unittest.mock import MagicMock
 
-from IPython.core.inputtransformer2 import TransformerManager
+from tabcourse.checks import statements
 
-_RUNS_ITS_CODE = r"(?:time|timeit|capture|prun)"
+# Cell magics that set no Python variable, and line magics that may.
+_WITHOUT_VARIABLES = "bash file html javascript js latex markdown script sh shell svg writefile"
+_WITH_VARIABLES = ("load", "rerun", "run", "store")
 
 
-def to_python(cell: str) -> str:
-    """A cell as plain Python. Magics that only wrap code, such as %%time, leave that code."""
-    cell = re.sub(rf"\A\s*%%{_RUNS_ITS_CODE}\b.*", "", cell)
-    cell = re.sub(r"(?m)^(\s*(?:[\w, ]+= *)?)%time +(?=\S)", r"\1", cell)
-    cell = re.sub(r"(?m)^(pip|conda) install ", r"!\g<0>", cell)
-    return TransformerManager().transform_cell(cell)
+def require_known_cell_magic(cell: str) -> None:
+    for name in re.findall(r"\A\s*%%(\w+)", statements.unwrapped(cell)):
+        if name.lower() not in _WITHOUT_VARIABLES.split():
+            _unavailable(f"%%{name}")
+
+
+def _unavailable(what: str, *args: Any) -> None:
+    raise OSError(f"The grader can't run {what}.")
 
 
 def _ignore(*args: Any, **kwargs: Any) -> None:
@@ -26,8 +32,14 @@ def _ignore(*args: Any, **kwargs: Any) -> None:
 
 
 def _cell_magic(name: str, line: str, body: str) -> None:
-    if name == "writefile":
-        Path(line.split()[-1]).write_text(body, encoding="utf-8")
+    if name in ("writefile", "file"):
+        with Path(line.split()[-1]).open("a" if "-a" in line.split() else "w") as file:
+            file.write(body)
+
+
+def _line_magic(name: str, line: str) -> None:
+    if name in _WITH_VARIABLES:
+        _unavailable(f"%{name}")
 
 
 class _Colab:
@@ -38,13 +50,18 @@ class _Colab:
         return ModuleSpec(name, self, is_package=True) if wanted else None  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> Any:
-        return MagicMock(__path__=[], __name__=spec.name, __spec__=spec)
+        module = MagicMock(__path__=[], __name__=spec.name, __spec__=spec)
+        module.upload = module.files.upload = partial(_unavailable, "Colab's upload dialog")
+        return module
 
     exec_module = _ignore
 
 
-def install(namespace: dict[str, Any]) -> None:
-    """Put the stand-ins in place, in this process and in the notebook's variables."""
+def install(namespace: dict[str, Any], check: Callable[[int], None]) -> None:
+    """Put the stand-ins in place, in this process and in the notebook's variables.
+
+    `check` takes the place of `sheet.check`.
+    """
     from matplotlib import pyplot
 
     from tabcourse import checks, plots
@@ -52,14 +69,14 @@ def install(namespace: dict[str, Any]) -> None:
     shell = SimpleNamespace(
         system=_ignore,
         getoutput=lambda command: [],
-        run_line_magic=_ignore,
+        run_line_magic=_line_magic,
         run_cell_magic=_cell_magic,
     )
     namespace |= {"get_ipython": lambda: shell, "display": _ignore}
     sys.meta_path.append(_Colab())
-    # Answers are read at the end, and no one sees a figure, so neither is worth any time here.
+    # No one sees a verdict or a figure, so neither is worth any time here.
     stand_ins = [
-        (checks, "start", lambda *args: SimpleNamespace(check=_ignore, summary=_ignore)),
+        (checks, "start", lambda *args, **kwargs: SimpleNamespace(check=check, summary=_ignore)),
         *((m, "show", lambda *a, **k: pyplot.close()) for m in (plots, plots.style, pyplot)),
     ]
     for module, name, stand_in in stand_ins:

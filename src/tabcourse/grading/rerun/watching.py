@@ -16,10 +16,11 @@ from tabcourse.errors import CourseError
 from tabcourse.grading.rerun import sandbox
 from tabcourse.grading.rerun.limits import MEGABYTE, Limits
 
-_GRACE_SECONDS = 3  # for a process to notice its own alarm
+_GRACE_SECONDS = 3  # for a process to notice the alarm
 _LONGEST_MESSAGE = 100 * MEGABYTE
 _MOST_NOTES = 20
 _PAUSE = 0.25
+_LONGEST_GAP = 2  # a longer one means that the grader was suspended, which costs a student nothing
 
 
 class Stopped(Exception):
@@ -34,7 +35,9 @@ class Record:
     answers: dict[int, str] = field(default_factory=dict)
     stopped: dict[str, str] = field(default_factory=dict)  # why, by step
     notes: list[str] = field(default_factory=list)
-    foreign: bool = False  # whether it lacked a package, a file, the network or memory
+    doubts: list[str] = field(default_factory=list)  # notes that may be the grader's own fault
+    interim: dict[int, str] = field(default_factory=dict)  # answers, at each `sheet.check`
+    seconds: float = 0
     step: str = ""  # the latest, which is empty until the submission's code starts
 
 
@@ -99,14 +102,15 @@ def watch(
     roots: list[psutil.Process],
     record: Record,
     limits: Limits,
-    deadline: float,
     cancelled: threading.Event,
 ) -> None:
     """Fill in `record` until the process is done, or raise `Stopped`."""
     too_long = f"was stopped after {limits.seconds:g} seconds"
-    step_began = measured = time.monotonic()
+    last = time.monotonic()
+    step_began = measured = record.seconds
     for message in _messages(channel):
-        now = time.monotonic()
+        before, last = last, time.monotonic()
+        record.seconds = now = record.seconds + min(last - before, _LONGEST_GAP)
         match message:
             case {"done": True}:
                 return
@@ -119,18 +123,24 @@ def watch(
                 raise Stopped(f"crashed Python{name}")
             case {"step": str(name)} if name:
                 record.step, step_began = _clip(name), now
-            case {"late": str()} if len(record.stopped) < _MOST_NOTES:
-                record.stopped[record.step] = too_long
             case {"task": int(number), "answer": str(answer)} if number in record.tasks:
                 record.answers[number] = answer
+                if isinstance(interim := message.get("interim"), str):
+                    record.interim[number] = interim
             case {"note": str(note)}:
-                record.foreign |= message.get("foreign") is True
+                if message.get("doubt") and not record.doubts:
+                    record.doubts.append(_clip(note))
                 if len(record.notes) < _MOST_NOTES and _clip(note) not in record.notes:
                     record.notes.append(_clip(note))
         if cancelled.is_set():
             raise CourseError("Grading was interrupted.")
-        if now > deadline or (record.step and now > step_began + limits.seconds + _GRACE_SECONDS):
+        overtime = now - step_began - limits.seconds if record.step else 0
+        if now > limits.total_seconds or overtime > _GRACE_SECONDS:
             raise Stopped(too_long)
+        if overtime > 0 and record.step not in record.stopped:
+            record.stopped[record.step] = too_long
+            with suppress(psutil.Error, IndexError):
+                roots[0].children()[0].send_signal(signal.SIGALRM)
         if now > measured + _PAUSE:
             measured = now
             if _memory_mb(roots, limits.memory_mb) > limits.memory_mb:
