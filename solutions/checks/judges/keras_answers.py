@@ -29,6 +29,11 @@ def adapted_on(network: Network, name: str, rows: ArrayLike, otherwise: str) -> 
         values.shape[1] == 1 or not expect.close(mean, values.mean(), rtol=0.05),
         "The normalizer has one mean for all the columns. Leave out `axis=None`.",
     )
+    expect.that(
+        mean.size == values.shape[1],
+        f"The normalizer of `{name}` holds {mean.size} mean(s), for {values.shape[1]} column(s). "
+        f"Leave `axis` at its default. {otherwise}",
+    )
     right = np.array([values.mean(axis=0), values.std(axis=0)])
     expect.match(
         [mean, std],

@@ -14,16 +14,16 @@ from . import keras_answers
 
 def task_1(given: Given, experience_z: Any) -> None:
     years = given.train.experience
+    mean, std = years.mean(), years.std()
     expect.match(
-        expect.array(experience_z, "experience_z", years.shape),
-        (years - years.mean()) / years.std(),
-        "Subtract the column's mean, then divide by its standard deviation.",
-        (years - years.mean() / years.std(), "Only the mean was divided. Add brackets."),
-        (
-            (years - years.mean()) / years.var(),
-            "Divide by the standard deviation, not the variance.",
-        ),
-        (years / years.std(), "Subtract the mean before you divide."),
+        expect.array(expect.in_order(experience_z, years.index), "experience_z", years.shape),
+        (years - mean) / std,
+        "Subtract the mean of `experience` in `train`, then divide by its standard deviation in "
+        "`train`. Keep the rows in order.",
+        (years - mean / std, "Only the mean was divided. Add brackets."),
+        ((years - mean) / std**2, "Divide by the standard deviation, not the variance."),
+        (years / std, "Subtract the mean before you divide."),
+        ((mean - years) / std, "The signs are flipped. Subtract the mean from each value."),
     )
 
 
@@ -35,9 +35,12 @@ def task_2(given: Given, validation_scaled: Any) -> None:
 
     right = scaled_by(pilot)
     expect.match(
-        expect.array(validation_scaled, "validation_scaled", rows.shape),
+        expect.array(
+            expect.in_order(validation_scaled, rows.index), "validation_scaled", rows.shape
+        ),
         right,
         "For each column: subtract its minimum in `pilot`, and divide by its range in `pilot`.",
+        (right.iloc[:, ::-1], "The two columns are in the opposite order to `columns`."),
         (scaled_by(rows), "The minimum and maximum should come from `pilot`, the training rows."),
         (scaled_by(given.train[given.columns]), "In this task the training rows are `pilot`."),
         (scaled_by(pilot.to_numpy()), "Each column needs its own minimum and maximum: `axis=0`."),
@@ -55,22 +58,30 @@ def task_3(given: Given, normalizer: Any) -> None:
         "`normalizer` is None. `adapt` changes the layer and returns nothing, so make the layer "
         "on one line and adapt it on the next.",
     )
+    network = expect.network(normalizer, "normalizer")
+    expect.that(
+        not any(layer.config.get("invert") for layer in network.layers),
+        "With `invert=True` the layer turns z-scores back into years. Leave that out.",
+    )
     keras_answers.adapted_on(
-        expect.network(normalizer, "normalizer"),
+        network,
         "normalizer",
         given.train[given.columns],
-        "The layer's statistics are not those of the training rows. Adapt it on `train[columns]` "
-        "alone, with no validation or test rows.",
+        "The layer's statistics are not those of the training rows. Adapt it on all of "
+        "`train[columns]`, unscaled, with no validation or test rows.",
     )
 
 
-def task_4(given: Given, result: Any) -> None:
-    z, mean, variance = stored(given)
+def task_4(given: Given, results: Any) -> None:
+    z, mean, variance = stored()
     std = np.sqrt(variance)
+    if isinstance(results[0], np.ndarray) and expect.close(results[0], z * std + mean):
+        return
     expect.match(
-        expect.array(result, "denormalize(z, mean, variance)", z.shape),
+        expect.array(results[-1], "denormalize(z, mean, variance)", z.shape),
         z * std + mean,
-        "Multiply by the standard deviation, then add the mean.",
+        "Undo the division by each column's standard deviation, then the subtraction of its mean. "
+        "Use only the function's three arguments.",
         (z * variance + mean, "The layer stores the variance. Take its square root."),
         ((z + mean) * std, "The order is reversed: multiply first, and add the mean last."),
         ((z - mean) / std, "That normalizes again. Go the other way."),
@@ -89,11 +100,13 @@ def task_5(given: Given, graduate_wages: Any) -> None:
     def dollars(rows: np.ndarray) -> np.ndarray:
         return predict(rows) * y.std() + y.mean()
 
+    found = expect.in_order(graduate_wages, given.graduates.index)
     expect.match(
-        expect.array(graduate_wages, "graduate_wages", (len(new),)),
+        expect.array(found, "graduate_wages", (len(new),)),
         dollars(z(new, x)),
         "Scale the inputs with the statistics of `x`, predict, and scale back with those of `y`.",
         (predict(z(new, x)), "These are z-scores of the wage. Scale them back to dollars."),
+        (predict(z(new, x)) * y.std(), "These are distances from the mean wage. Add it back."),
         (dollars(new), "The model was given raw years. Scale its inputs as in training."),
         (predict(new), "Scale the inputs on the way in, and the predictions on the way out."),
         (
@@ -101,7 +114,6 @@ def task_5(given: Given, graduate_wages: Any) -> None:
             "The graduates were scaled by their own statistics, which makes them look average. "
             "Use those of the training rows.",
         ),
-        rtol=3e-4,
     )
 
 
@@ -111,7 +123,8 @@ def task_6(given: Given, epochs_needed: Any) -> None:
     expect.match(
         expect.number(epochs_needed, "epochs_needed"),
         epochs,
-        "Divide the mean yearly pay by the distance that the bias can move in one epoch.",
+        "Divide the mean yearly pay by the distance that the bias can move in one epoch, which is "
+        "one pass through `train`.",
         (steps, "That is the number of steps. How many steps are there in an epoch?"),
         (epochs / 52, "That is for the weekly wage. Her target is 52 times as large."),
         (steps / len(given.train), "There is one step for each batch of 32, not for each row."),

@@ -8,6 +8,7 @@ import statsmodels.formula.api as smf
 
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
+from tabcourse.checks.outcomes import Mistake
 
 from ..probes.sheet_05 import trial
 from . import keras_answers
@@ -30,16 +31,21 @@ def task_1(given: Given, ols_slope: Any, ols_intercept: Any) -> None:
 
 
 def task_2(given: Given, four_years: Any) -> None:
-    fit = smf.ols(FORMULA, given.train).fit()
+    found = expect.array(expect.several(four_years, "four_years", 2), "four_years", (2,))
+    model = smf.ols(FORMULA, given.train)
+    fit, robust = model.fit(), model.fit(cov_type="HC1")
+    if expect.close(found, 4 * robust.conf_int().loc["education"]):
+        return
     slope, error = fit.params.education, fit.bse.education * np.array([-1, 1])
     expect.match(
-        expect.array(four_years, "four_years", (2,)),
+        found,
         4 * (slope + 1.96 * error),
-        "Take the 95% interval of the slope from `conf_int()`, and scale it to four years.",
+        "Take the slope's 95% interval from the fit on `train`, and scale it to four years.",
         (slope + 1.96 * error, "That is the interval for one year."),
         (4 * (slope + error), "One standard error each way covers only about 68%."),
         (4 * slope + 1.96 * error, "Four years multiply the uncertainty by four as well."),
         (4 * (slope - 1.96 * error), "Give the low end first."),
+        (fit.params.Intercept + 4 * (slope + 1.96 * error), "A rise leaves out the intercept."),
         rtol=1.5e-3,  # admits two standard errors in place of 1.96
     )
 
@@ -47,23 +53,27 @@ def task_2(given: Given, four_years: Any) -> None:
 def task_3(given: Given, model: Any, ends: Any) -> None:
     network = keras_answers.one_neuron(model, "mean_model", inputs=1)
     keras_answers.trained(network, "mean_model")
-    expect.that(
-        network.loss == "mean_squared_error",
-        "OLS minimizes squared error. With another loss the network heads for another line.",
-    )
     at_0, at_10 = expect.array(ends, "mean_model.predict(...)", (2,))
     slope, fit = (at_10 - at_0) / 10, smf.ols(FORMULA, given.train).fit()
+    gap = (np.abs([at_0, slope] - fit.params) / fit.bse).max()
+    if gap < 0.25:  # whatever the loss is called
+        return
+    expect.that(
+        network.loss == "mean_squared_error",
+        'OLS minimizes squared error, `loss="mse"`. Another loss heads for another line.',
+    )
+    expect.that(network.of_kind("Normalization"), "Start `mean_model` with a normalizer.")
     height = at_0 + slope * given.train.education.mean()
     expect.that(
         height > 0.97 * given.train.wage.mean(),
-        f"At average education the network predicts {height:.0f}, short of the mean wage. The "
-        "bias ran out of steps: start with a larger learning rate, or train for longer.",
+        f"At average education the network predicts {height:.0f}, short of the mean wage. If its "
+        "target is the wage in dollars, the bias ran out of steps: start with a larger learning "
+        "rate, or train for longer.",
     )
-    gap = (np.abs([at_0, slope] - fit.params) / fit.bse).max()
-    expect.that(
-        gap < 0.25,
-        f"The network is {gap:.2f} standard errors from OLS. Train on all of `x_train`, with no "
-        "`validation_split`, and let the learning rate decay to zero over the whole run.",
+    raise Mistake(
+        f"The network is {gap:.2f} standard errors from OLS. Train on all of `x_train` and no "
+        "other rows, with no `validation_split`, and let the learning rate start high and decay "
+        "to zero over the whole run."
     )
 
 
@@ -75,7 +85,8 @@ def task_4(given: Given, result: Any) -> None:
     expect.match(
         expect.number(found_slope, "slope"),
         slope,
-        "The slope is `w`, converted from z-scores at both ends by the two standard deviations.",
+        "The slope is `w`, converted from z-scores at both ends by the standard deviations "
+        "of the arguments `x` and `y`.",
         (w / x.std(), "Your slope is still in z-scores of the target. Undo its scaling too."),
         (w * x.std() / y.std(), "The two standard deviations in your slope are upside down."),
         (intercept, "Return the slope first and the intercept second."),
@@ -99,9 +110,10 @@ def task_5(given: Given, total_ratio: Any) -> None:
     expect.match(
         expect.number(total_ratio, "total_ratio"),
         ratio(median_fit),
-        "Fit a median regression on `train`, and add up its predictions for `validation`.",
+        "Fit the twin of an MAE network on `train` alone. Divide the sum of its predictions for "
+        "`validation` by the sum of those men's wages.",
         (ratio(smf.ols(FORMULA, given.train).fit()), "That is OLS, the twin of the MSE network."),
+        (100 * ratio(median_fit), "That is a percentage. Give the ratio itself."),
         (1 / ratio(median_fit), "The ratio is upside down: put the predicted total on top."),
         (ratio(median_fit, given.train), "That is the ratio for `train`. Use `validation`."),
-        rtol=5e-4,
     )

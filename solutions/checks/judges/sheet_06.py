@@ -7,7 +7,7 @@ import numpy as np
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
-from ..probes.sheet_06 import RATES, TRIAL
+from ..probes.sheet_06 import DESCENTS, TRIAL, points, searches
 from . import keras_answers
 
 
@@ -31,27 +31,29 @@ def _descend(x: np.ndarray, y: np.ndarray, rate: float, steps: int) -> np.ndarra
 
 
 def task_1(given: Given, result: Any) -> None:
-    errors = _errors(TRIAL, given.x, given.y)
+    errors = _errors(TRIAL, *points(given))
     expect.match(
         expect.number(result, "loss(p, x, y)"),
         np.mean(errors**2),
-        "Return the mean of the squared errors.",
+        "Return the mean of the squared errors, using only the arguments `p`, `x` and `y`.",
         (np.sum(errors**2), "That is the sum of the squares. Take their mean."),
         (np.mean(errors) ** 2, "You averaged and then squared. Square each error first."),
+        (np.abs(errors).mean(), "That is the MAE. Square the errors."),
         (np.sqrt(np.mean(errors**2)), "That is the RMSE. The loss has no square root."),
     )
 
 
 def task_2(given: Given, result: Any) -> None:
-    right = _gradient(TRIAL, given.x, given.y)
+    right = _gradient(TRIAL, *points(given))
     expect.match(
         expect.array(result, "gradient(p, x, y)", (3,)),
         right,
-        "Each slope is twice the mean of the errors times 1, x or x squared.",
+        "Each slope is twice the mean of (error × what that parameter multiplies). Use only the "
+        "arguments `p`, `x` and `y`.",
         (-right, "The signs are flipped. Here an error is predicted minus actual."),
         (right / 2, "The factor of 2 is missing: the slope of e² is 2e."),
         (
-            right * len(given.y),
+            right * len(points(given)[1]),
             "You summed over the rows. The loss is a mean, and so is its slope.",
         ),
         (right[::-1], "Give the slopes in the order of `p`, with the constant's first."),
@@ -71,52 +73,72 @@ def task_3(given: Given, mae_gradient: Any, start: Any) -> None:
         total / len(given.y),
         "Take the gradient of the mean absolute error with respect to `start`, as it was given.",
         (_gradient(start, given.x, given.y), "That is the gradient of the MSE. Use `tf.abs`."),
+        (-total / len(given.y), "The signs are flipped. Give the gradient, not the step."),
         (total, "The errors were summed. Average them with `tf.reduce_mean`."),
     )
 
 
-def task_4(given: Given, result: Any) -> None:
-    x, y = given.x, given.y
-    expect.match(
-        expect.array(result, "descend(x, y, learning_rate, steps)", (3,)),
-        _descend(x, y, 0.02, 10),
-        "At each step, subtract the learning rate times the gradient. Does task 2 pass?",
-        (_descend(x, y, -0.02, 10), "The steps go uphill. Subtract the gradient."),
-        (_descend(x, y, 0.02, 1), "Only one step was taken. Is `return` inside the loop?"),
-        (_descend(x, y, 0.2, 1), "The gradient was computed once. Recompute it at every step."),
-        (_descend(x, y, 0.02, 9), "That is one step too few."),
-        rtol=1e-3,
-    )
+def task_4(given: Given, results: Any) -> None:
+    x, y = points(given)
+    for (rate, steps), result in zip(DESCENTS, results, strict=True):
+        expect.match(
+            expect.array(result, "descend(x, y, learning_rate, steps)", (3,)),
+            _descend(x, y, rate, steps),
+            "Start from zeros at every call, and at each step subtract the learning rate times the "
+            "gradient. Use all four arguments. Does task 2 pass?",
+            (
+                _descend(x, y, -rate, steps),
+                "The steps go uphill. Subtract the gradient, and see that task 2 passes.",
+            ),
+            (_descend(x, y, rate, 1), "Only one step counted. Is `return` inside the loop?"),
+            (
+                _descend(x, y, rate * steps, 1),
+                "The gradient never changes. Recompute it at every step, from the latest `p`.",
+            ),
+            (_descend(x, y, rate, steps - 1), "That is one step too few."),
+            (_descend(x, y, rate, steps + 1), "That is one step too many."),
+            rtol=1e-3,
+        )
 
 
 def task_5(given: Given, results: Any) -> None:
-    for x, result in zip((given.x, given.log_output), results, strict=True):
-        found = expect.number(result, "best_rate(x, y, rates)")
-        losses = {r: np.mean(_errors(_descend(x, given.y, r, 200), x, given.y) ** 2) for r in RATES}
-        expect.that(found in losses, "Return one of the `rates`, not its position or its loss.")
+    for (x, y, rates), result in zip(searches(given), results, strict=True):
+        found = np.isclose(rates, expect.number(result, "best_rate(x, y, rates)"), rtol=1e-6)
         expect.that(
-            np.isfinite(losses[found]),
+            found.any(), "Return a rate from the argument `rates`, not its position or its loss."
+        )
+        losses = np.array([np.mean(_errors(_descend(x, y, r, 200), x, y) ** 2) for r in rates])
+        expect.that(
+            np.isfinite(losses[found]).all(),
             "The rate you returned diverges. `min` and `np.argmin` are fooled by `nan`, so leave "
             "those runs out.",
         )
         expect.that(
-            losses[found] <= 1.0001 * np.nanmin(list(losses.values())),
+            found[np.nanargmin(losses)],
             "Another of the rates ends with a lower loss. Use the function's own `x` and `y`, and "
-            "compare the losses after 200 steps.",
+            "compare the losses after 200 steps. Do tasks 1 and 4 pass?",
         )
 
 
-def task_6(given: Given, network: Any, predicted: Any, cost: Any) -> None:
+def task_6(given: Given, network: Any, predicted: Any, cost: Any, fit: Any) -> None:
+    network = expect.network(network, "network")
+    bends = {activation for _, activation in network.dense[:-1]}
+    expect.that(
+        bends <= {"relu", "custom", "linear"}  # "custom" may be TensorFlow's own ReLU
+        and not any(map(network.of_kind, ("LeakyReLU", "PReLU", "ELU"))),
+        "The hidden layers of `network` should use the plain ReLU activation.",
+    )
     sizes = keras_answers.hidden_sizes(network, "network")
     expect.that(sizes == [16, 16], "`network` should have two hidden layers of 16 units.")
+    expect.that(not fit, "`fit` hides the loop. Build `network` afresh, and use `train_on_batch`.")
     keras_answers.trained(network, "network")
     *fitted, right, unscaled, unlogged = np.ravel(predicted)
     mse = np.mean((expect.array(fitted, "network.predict(...)", given.y.shape) - given.y) ** 2)
     goal = 0.9 * np.mean((np.polyval(np.polyfit(given.x, given.y, 1), given.x) - given.y) ** 2)
     expect.that(
         mse < goal,
-        f"The training MSE is {mse:.3f}, and should be under {goal:.3f}. Take more steps, or "
-        "try another learning rate.",
+        f"The training MSE is {mse:.3f}, and should be under {goal:.3f}. See that it learns `y` "
+        "from `x`. Take more steps, or try another learning rate.",
     )
     expect.match(
         expect.number(cost, "predicted_cost"),

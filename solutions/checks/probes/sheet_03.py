@@ -1,11 +1,13 @@
 """Probes for sheet 3: normalization."""
 
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import numpy as np
 
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
+from tabcourse.checks.outcomes import Mistake
 
 
 def task_3(given: Given, normalizer: Any) -> dict[str, Any]:
@@ -16,10 +18,18 @@ def task_3(given: Given, normalizer: Any) -> dict[str, Any]:
     return {"normalizer": normalizer}
 
 
-def stored(given: Given) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def stored() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Some z-scores, and a mean and a variance for each of their columns."""
-    return np.linspace(-2, 3, 40).reshape(20, 2), given.x.mean(axis=0), given.x.var(axis=0)
+    return np.linspace(-2, 3, 40).reshape(20, 2), np.array([40.0, -7.0]), np.array([25.0, 3.0])
 
 
 def task_4(given: Given, denormalize: Any) -> dict[str, Any]:
-    return {"result": probes.call(denormalize, "denormalize", *stored(given))}
+    """The statistics may be expected as flat arrays, or as the layer's own tensors."""
+    z, *flat = stored()
+    tensors = [given.layers.Identity()(row.reshape(1, -1)) for row in flat]
+    results = []
+    with suppress(Mistake):
+        results.append(probes.call(denormalize, "denormalize", z, *tensors))
+    with suppress(Mistake) if results else nullcontext():
+        results.append(probes.call(denormalize, "denormalize", z, *flat))
+    return {"results": results}

@@ -14,7 +14,8 @@ def task_3(given: Given, mean_model: Any) -> dict[str, Any]:
 
 
 def trial(given: Given) -> tuple[float, float, np.ndarray, np.ndarray]:
-    return 0.3, 0.1, given.train.experience.to_numpy(dtype=float), given.train.wage.to_numpy()
+    """A weight, a bias, and an input and a target that are unlike the sheet's."""
+    return 0.3, 0.1, given.train.experience.to_numpy(dtype=float), given.y_train / 40
 
 
 def task_4(given: Given, recover: Any) -> dict[str, Any]:

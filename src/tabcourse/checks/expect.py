@@ -95,11 +95,19 @@ def labelled(value: Any, name: str, labels: Sequence[Any]) -> pd.Series:
 
 
 def several(value: Any, name: str, count: int) -> list[Any]:
-    """The `count` things that a function returned together."""
-    items = value.tolist() if isinstance(value, np.ndarray) else value
+    """The `count` things that a function returned together, with or without labels."""
+    items = list(value.values()) if isinstance(value, dict) else value
+    if isinstance(value, np.ndarray | pd.Series | pd.DataFrame):
+        items = (np.ravel(value) if value.size == count else np.asarray(value)).tolist()
     if not isinstance(items, list) or len(items) != count:
         raise _wrong_type(value, name, f"{count} things, in the order that the task gives")
     return items
+
+
+def in_order(value: Any, labels: Any) -> Any:
+    """A Series or table whose rows have just these labels, in their order. Others stay as is."""
+    fits = isinstance(value, pd.Series | pd.DataFrame) and len(value) == len(labels)
+    return value.loc[list(labels)] if fits and set(value.index) == set(labels) else value
 
 
 def names(value: Any, name: str) -> list[str]:
