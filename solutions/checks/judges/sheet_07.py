@@ -1,8 +1,11 @@
 """Judges for sheet 7: hidden layers."""
 
+import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error, root_mean_squared_error
 from sklearn.pipeline import make_pipeline
@@ -10,9 +13,81 @@ from sklearn.preprocessing import SplineTransformer
 
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
+from tabcourse.checks.networks import Network
 
-from ..probes.sheet_07 import YEARS
+from ..probes.sheet_07 import SHAPES, SPAN, YEARS
 from . import keras_answers
+
+POWERS_OF_TWO = [2**power for power in range(2, 15)]
+ROUND_BATCHES = [size * 10**zeros for size in (10, 15, 20, 30, 40, 50) for zeros in range(4)]
+ROUND_BATCHES += [25, 48, 60, 75, 80, 96, 192, 250, 384, 600, 750, 768, 800]
+
+
+def other_rows(given: Given) -> dict[str, pd.DataFrame]:
+    """The rows of `wages` that get mistaken for the training rows, under their name in a hint."""
+    return {
+        "the validation rows": given.validation,
+        "the test rows": given.test,
+        "the training and validation rows together": given.learning,
+        "all the rows": given.wages,
+    }
+
+
+def refuse_other_rows(fit: Any, name: str, train: Any, others: dict[str, Any]) -> None:
+    """Fail if a model's latest `fit` was plainly on one of `others`.
+
+    `fit` comes from the probe `last_fit`. `train` and each of `others` hold the model's loss on
+    each of their rows.
+    """
+    if not fit:
+        return
+    for rows, losses in others.items():
+        expect.that(
+            fit["rows"] != len(losses),
+            f"`{name}` was trained on {rows}. Train a fresh one on the training rows alone.",
+        )
+        expect.that(
+            fit["rows"] or not _points_to(fit, losses, train, len(others["the validation rows"])),
+            f"To judge by its steps and its loss, `{name}` was trained on {rows}. Train a fresh "
+            "one on the training rows alone, with a batch size such as 256.",
+        )
+
+
+def _points_to(fit: dict[str, Any], other: Any, train: Any, n_validation: int) -> bool:
+    """Scoring any rows wipes Keras's count of the training rows. This goes by what is left."""
+
+    def explains(rows: float, batches: Iterable[int]) -> bool:
+        return any(math.ceil(rows / batch) == fit["steps"] for batch in batches)
+
+    last = fit["losses"][-1]
+    from_other, from_train = (abs(last / np.mean(losses) - 1) for losses in (other, train))
+    if not explains(len(other), POWERS_OF_TWO) or from_other > 0.05:
+        return False
+    batches = [*POWERS_OF_TWO, *ROUND_BATCHES, len(train) // 10]
+    may_have_split = fit["validated"] and fit["scored_rows"] != n_validation
+    if may_have_split and any(
+        explains(share * len(train), batches) for share in (0.9, 0.85, 0.8, 0.75, 0.7)
+    ):
+        return False
+    # The loss of a first epoch is mostly that of the untrained model, so it points nowhere.
+    by_loss = from_other < 0.015 and from_train > 0.05 and len(fit["losses"]) > 1
+    return by_loss or not explains(len(train), batches)
+
+
+def judge_wage_model(
+    given: Given, network: Network, name: str, predicted: Any, fit: Any, goal: float
+) -> float:
+    """The validation RMSE, from predictions for all of `wages`, unless a known slip shows."""
+    found = expect.array(predicted, f"{name}.predict(...)", given.wages.wage.shape)
+    squared = (given.wages.wage - found) ** 2
+    others = {label: squared[rows.index] for label, rows in other_rows(given).items()}
+    refuse_other_rows(fit, name, squared[given.train.index], others)
+    rmse = np.sqrt(squared[given.validation.index].mean())
+    if rmse >= goal:
+        if not fit:  # a trained model that is wrapped or compiled again counts no steps
+            keras_answers.trained(network, name)
+        keras_answers.in_dollars(found, given.wages.wage, name)
+    return rmse
 
 
 def task_1(given: Given, result: Any) -> None:
@@ -20,67 +95,92 @@ def task_1(given: Given, result: Any) -> None:
     slopes = np.diff(wage) / np.diff(YEARS)
     expect.that(expect.close(wage[0], 250), f"The wage starts at {wage[0]:g}, not at 250.")
     for start, end, wanted in [(0, 18, 28), (18, 35, 0), (35, 60, -15)]:
-        found = slopes[2 * start : 2 * end]
+        found = slopes[(YEARS[:-1] >= start) & (YEARS[:-1] < end)]
         expect.that(
-            np.allclose(found, wanted),
-            f"From year {start} to year {end} your wage changes by {found.mean():.1f} a year, and "
-            f"should change by {wanted}. A hinge adds its weight to the slope from its bend on.",
+            np.allclose(found, wanted, atol=0.01),
+            f"From year {start} to year {end} your wage changes by {found.mean():.1f} a year on "
+            f"average, and should change by {wanted} in every year. A hinge adds its weight to "
+            "the slope from its bend on.",
         )
 
 
-def task_2(given: Given, built: Any) -> None:
+def _scaling(start: Any, name: str) -> tuple[float, float]:
+    """The mean and standard deviation by which a model normalizes years."""
+    first, last = expect.array(start, f"the input of the hidden layer of {name}", (2,))
+    expect.that(last != first, f"Start `{name}` with a `Normalization` layer, adapted on years.")
+    std = SPAN / (last - first)
+    return -first * std, std
+
+
+def task_2(given: Given, models: Any, start: Any, end: Any) -> None:
     name = "build(hidden)"
-    sizes = keras_answers.hidden_sizes(built, name)
-    expect.that(sizes == [5, 3], f"`build([5, 3])` gave hidden layers of sizes {sizes}.")
-    keras_answers.adapted_on(built, name, given.x_train, "Adapt on `x_train`.")
-    expect.that(built.loss == "mean_squared_error", 'Compile the model with `loss="mse"`.')
-    wages, last = given.y_train, built.layers[-1]
-    expect.that(
-        last.kind == "Rescaling",
-        "End the model with a `Rescaling` layer, so that it starts near the size of a wage.",
-    )
+    for wanted, model in zip(SHAPES, models, strict=True):
+        sizes = keras_answers.hidden_sizes(model, name)
+        expect.that(sizes == wanted, f"`build({wanted})` gave hidden layers of sizes {sizes}.")
+        expect.that(
+            all(activation == "relu" for _, activation in model.dense[:-1]),
+            "Give every hidden layer a ReLU.",
+        )
+        expect.that(model.loss == "mean_squared_error", 'Compile the model with `loss="mse"`.')
+        expect.that(model.optimizer == "Adam", "Compile the model with the Adam optimizer.")
     expect.match(
-        [last.config["scale"], last.config["offset"]],
-        [wages.std(), wages.mean()],
+        _scaling(start, name),
+        [given.x_train.mean(), given.x_train.std()],
+        "The years aren't normalized as the training rows would have it. Adapt on `x_train`.",
+        (
+            [0, 1],
+            "The years aren't normalized. Start with a `Normalization` layer, and `adapt` it.",
+        ),
+        rtol=3e-4,
+    )
+    offset, above = expect.array(end, f"the output of {name}", (2,))
+    std, mean = given.y_train.std(), given.y_train.mean()
+    expect.match(
+        [above - offset, offset],
+        [std, mean],
         "Rescale by the standard deviation of `y_train`, with its mean as the offset.",
-        ([wages.mean(), wages.std()], "The scale and the offset of `Rescaling` are swapped."),
-        rtol=1e-3,
+        ([1, 0], "End the model with a `Rescaling` layer, so that it starts near a wage's size."),
+        ([mean, std], "The scale and the offset of `Rescaling` are swapped."),
+        ([1 / std, -mean / std], "That turns dollars into z-scores. Go the other way."),
+        rtol=3e-4,
     )
 
 
 def _one_hidden_layer(model: Any) -> None:
     sizes = keras_answers.hidden_sizes(model, "model")
     expect.that(len(sizes) == 1, "`model` should have one hidden layer.")
-    keras_answers.trained(model, "model")
 
 
-def task_3(given: Given, model: Any, predicted: Any) -> None:
+def task_3(given: Given, model: Any, predicted: Any, fit: Any) -> None:
     _one_hidden_layer(model)
-    wages = given.y_validation
-    rmse = root_mean_squared_error(wages, keras_answers.in_dollars(predicted, wages, "model"))
     spline = make_pipeline(SplineTransformer(n_knots=5, knots="quantile"), LinearRegression())
     spline.fit(given.x_train, given.y_train)
-    goal = root_mean_squared_error(wages, spline.predict(given.x_validation))
+    rival = root_mean_squared_error(given.y_validation, spline.predict(given.x_validation))
+    rmse = judge_wage_model(given, model, "model", predicted, fit, 1.01 * rival)
     expect.that(
-        rmse < 1.01 * goal,
-        f"Your validation RMSE is {rmse:.1f} and the spline's is {goal:.1f}. If the learning "
-        "curve is still falling, train for longer. If it is jumpy, use larger batches. If it is "
-        "flat, add units.",
+        rmse < 1.01 * rival,
+        f"Your validation RMSE is {rmse:.1f} and the spline's is {rival:.1f}. Train on all of "
+        "`x_train`, with MSE. If the learning curve is still falling, train for longer. If it is "
+        "jumpy, use larger batches. If it is flat, add units.",
     )
 
 
-def task_4(given: Given, model: Any, bends: Any) -> None:
+def task_4(given: Given, model: Any, start: Any, bends: Any) -> None:
     _one_hidden_layer(model)
-    mean, std = keras_answers.statistics(model, "model")
-    w, b = model.of_kind("Dense")[0].weights
+    mean, std = _scaling(start, "model")
+    w, *biases = model.of_kind("Dense")[0].weights
+    b = biases[0] if biases else np.zeros(w.size)
+    expect.that(b.any() or not biases, "`model` hasn't been trained. Finish task 3 first.")
     z = np.sort(-b / w.ravel())
     expect.match(
         np.sort(expect.array(bends, "bends", z.shape)),
         z * std + mean,
-        "Solve w × z + b = 0 for each unit of the hidden layer, then turn z into years.",
+        "Solve w × z + b = 0 for each unit of the hidden layer, then turn z into years. If you "
+        "have trained `model` again, work `bends` out again too.",
         (z, "Those are z-scores. Turn them into years with the normalizer's statistics."),
-        (np.sort(-z) * std + mean, "A sign is lost: w × z + b = 0 gives z = −b / w."),
+        (np.sort(-z) * std + mean, "A sign is lost. Solve w × z + b = 0 again."),
         (z * std**2 + mean, "The layer stores the variance. Take its square root."),
+        (z * std, "Those are years from the mean. The normalizer subtracts as well as divides."),
         rtol=1e-3,
     )
 
@@ -91,16 +191,18 @@ def task_5(given: Given, model: Any, history: Any, predicted: Any) -> None:
     logs = expect.history(history, "stopped_history")
     expect.that("val_loss" in logs, "No validation rows were scored. Pass `validation_data`.")
     losses, wages = logs["val_loss"], given.y_validation
-    waited = len(losses) - 1 - losses.argmin()
+    epochs, waited = len(losses), len(losses) - 1 - losses.argmin()
     expect.that(
-        waited == 10 or (len(losses) == 300 and waited < 10),
+        waited == 10 or (epochs == 300 and waited < 10),
         f"Training ended {waited} epoch{'' if waited == 1 else 's'} after its best validation "
-        "loss, and should end 10 after. "
-        "Pass an `EarlyStopping` callback with that `patience`, and allow 300 epochs.",
+        "loss, and should end 10 after. Pass an `EarlyStopping` callback with that `patience` "
+        "that watches the validation loss, and allow 300 epochs.",
     )
+    # A model saved at its best epoch and loaded again has counted only the steps up to there.
     expect.that(
-        model.steps == 10 * len(losses),
-        "Train a fresh model on `x_few` and `y_few`, in batches of 4.",
+        model.steps in (10 * epochs, 10 * (epochs - waited)),
+        "Train a fresh model on all of `x_few` and `y_few`, in batches of 4, and pass the "
+        "validation rows as `validation_data`.",
     )
     expect.match(
         mean_squared_error(wages, expect.array(predicted, "stopped_model.predict", wages.shape)),

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.linear_model import LinearRegression
@@ -14,6 +15,8 @@ from sklearn.pipeline import make_pipeline
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
+from ..probes.sheet_10 import SHOWN
+
 RMSE = "neg_root_mean_squared_error"
 NEIGHBOURS = "nearest__n_neighbors"
 NEGATED = "scikit-learn's scorers negate errors. Flip the sign back."
@@ -22,6 +25,10 @@ NEGATED = "scikit-learn's scorers negate errors. Flip the sign back."
 def _scores(given: Given, model: BaseEstimator, **options: Any) -> np.ndarray:
     options = {"cv": given.folds, "scoring": RMSE} | options
     return cross_val_score(model, given.X, given.y, **options)
+
+
+def _folds(given: Given) -> list[tuple[np.ndarray, np.ndarray]]:
+    return list(given.folds.split(given.X))
 
 
 def _search(given: Given) -> GridSearchCV:
@@ -36,7 +43,8 @@ def _nested(given: Given) -> dict[str, Any]:
 
 def task_1(given: Given, ols_rmse: Any) -> None:
     ols = given.ols
-    scores, r2 = _scores(given, ols), _scores(given, ols, scoring="r2").mean()
+    scores = _scores(given, ols)
+    r2 = 1 - np.mean(scores**2 / [given.y.iloc[b].var(ddof=0) for _, b in _folds(given)])
     no_scoring = "That comes from R², the default score. Pass `scoring`."
     expect.match(
         expect.number(ols_rmse, "ols_rmse"),
@@ -45,8 +53,8 @@ def task_1(given: Given, ols_rmse: Any) -> None:
         (scores.mean(), NEGATED),
         (r2, no_scoring),
         (-r2, no_scoring),
-        (np.mean(scores**2), "That is the MSE. Ask for its root."),
-        (np.sqrt(np.mean(scores**2)), "Take each fold's root before you average."),
+        *((sign * np.mean(scores**2), "That is the MSE. Ask for its root.") for sign in (1, -1)),
+        (np.sqrt(np.mean(scores**2)), "That pools the folds. Take each fold's RMSE, then average."),
         (
             lambda: -_scores(given, ols, cv=5).mean(),
             "Those are the default folds. Pass `cv=folds`.",
@@ -80,61 +88,83 @@ def task_2(given: Given, model: Any, decay: Any) -> None:
     expect.that(decay == 0.25, "Pass `weight_decay` on to the optimizer.")
 
 
-def task_3(
-    given: Given,
-    has_network: Any,
-    predicted: Any,
-    other_inputs: Any,
-    other_target: Any,
-    reversed_column: Any,
-) -> None:
-    expect.that(has_network, "The last step of the pipeline should be a `NetworkRegressor`.")
-    found = expect.array(predicted, "wage_model.predict(X)", given.y.shape)
-    for name in given.X:
+def _z(values: Any) -> np.ndarray:
+    return (np.asarray(values) - np.mean(values)) / np.std(np.asarray(values))
+
+
+def task_3(given: Given, predicted: Any, schedule: Any, inputs: Any, target: Any) -> None:
+    rows = given.X[:SHOWN]
+    columns = expect.numbers(inputs, "the network's input").reshape(SHOWN, -1)
+    with_constant = np.column_stack([columns, np.ones(SHOWN)])
+
+    def reaches(values: np.ndarray) -> bool:
+        weights = np.linalg.lstsq(with_constant, values, rcond=None)[0]
+        return expect.close(with_constant @ weights, values, atol=0.01)
+
+    dropped = "A ColumnTransformer drops the columns it isn't given."
+    for name in given.TEXT:
         expect.that(
-            not expect.close(reversed_column[name], found),
-            f"The model ignores `{name}`. A ColumnTransformer drops the columns it isn't given.",
+            reaches(pd.get_dummies(rows[name]).to_numpy(dtype=float)),
+            f"`{name}` doesn't reach the network as one-hot columns. Codes such as 0, 1 and 2 "
+            f"won't do. {dropped}",
+        )
+    for name in given.NUMBERS:
+        expect.that(
+            any(expect.close(column, _z(rows[name]), atol=0.02) for column in columns.T),
+            f"`{name}` doesn't reach the network with mean 0 and standard deviation 1. Standardize "
+            f"it inside the model. {dropped}",
         )
     expect.that(
-        expect.close(other_target, found, atol=1),
-        "The model depends on the units of the wage. Standardize the target inside it.",
+        expect.close(target, _z(given.y[:SHOWN]), rtol=2e-3, atol=2e-3),
+        "The network's target isn't the standardized wage. Standardize it inside the model, so "
+        "that each fit uses the statistics of its own rows.",
     )
-    expect.that(
-        expect.close(other_inputs, found, atol=1),
-        "The model depends on the units of the number columns. Standardize them inside it.",
-    )
+    expect.that(schedule == [50, 32], "Give the `NetworkRegressor` 50 epochs and batches of 32.")
+    found = expect.array(predicted, "wage_model.predict(X)", given.y.shape)
     expect.that(
         root_mean_squared_error(given.y, found) < 0.98 * given.y.std(),
-        "The model does no better than the mean. Check its `epochs` and your `build`.",
+        "The model does no better than the mean. Check your `build`.",
     )
 
 
 def task_4(
-    given: Given, tried: Any, held_out: Any, target_mean: Any, scores: Any, best_rmse: Any
+    given: Given,
+    tried: Any,
+    n_splits: Any,
+    held_out: Any,
+    target_mean: Any,
+    score_of_zero: Any,
+    scores: Any,
+    best_rmse: Any,
 ) -> None:
     expect.that(
-        set(map(tuple, tried)) == {(u, e) for u in (4, 64) for e in (10, 50, 150)},
-        "Try all six combinations of `units` (4, 64) and `epochs` (10, 50, 150).",
+        len(tried) == 6
+        and set(map(tuple, tried)) == {(u, e) for u in (4, 64) for e in (10, 50, 150)},
+        "Try the six combinations of `units` (4, 64) and `epochs` (10, 50, 150), and no others.",
     )
+    wanted = [list(rows) for _, rows in _folds(given)]
     expect.that(
-        list(map(list, held_out)) == [list(rows) for _, rows in given.folds.split(given.X)],
+        n_splits == len(wanted) and list(map(list, held_out)) in ([], wanted),
         "Pass `cv=folds`, so that the scores can be set beside those of OLS.",
     )
     expect.that(
         target_mean is None or expect.close(target_mean, given.y.mean()),
-        "Fit `search` on all of `X` and `y`. It holds out rows for itself.",
+        "Fit `search` on all of `X` and `y`, as they are. It holds out rows for itself.",
     )
-    errors = np.abs(expect.array(scores, "the search's scores", (6,)))
-    expect.that(
-        0.7 < errors.min() / given.y.std() < 1.3,
-        "The search's scores aren't RMSEs in dollars. Pass it the `scoring` of task 1.",
+    rmse_of_zero = np.sqrt(np.mean(given.y**2))
+    expect.match(
+        score_of_zero,
+        -rmse_of_zero,
+        "The search's scores aren't RMSEs. Pass it the `scoring` of task 1.",
+        (rmse_of_zero, "A search keeps its highest score, so negate the RMSE."),
     )
-    expect.that(np.max(scores) < 0, "A search keeps its highest score, so negate the RMSE.")
+    errors = -expect.array(scores, "the search's scores", (6,))
     expect.match(
         expect.number(best_rmse, "best_rmse"),
         errors.min(),
         "Take the winner's score on the held-out folds from `search.best_score_`.",
         (-errors.min(), NEGATED),
+        (errors.max(), "That is the worst candidate's. The winner has the smallest RMSE."),
         (errors.mean(), "That is the mean over all six candidates. Give the winner's."),
     )
 
@@ -164,13 +194,19 @@ def task_5(given: Given, honest_r2: Any) -> None:
 
 def task_6(given: Given, nested_rmses: Any, chosen: Any) -> None:
     found = expect.array(nested_rmses, "nested_rmses", (5,))
+    expect.that(
+        not isinstance(chosen, list) or not any(isinstance(item, dict) for item in chosen),
+        "`chosen` should hold five numbers. Take each out of its `best_params_` dictionary.",
+    )
     sizes = expect.array(chosen, "chosen", (5,))
     searches, right = _nested(given)["estimator"], -_nested(given)["test_score"]
     expect.match(
         found,
         right,
-        "For each outer fold, search on its training rows and score the winner on the rest.",
+        "For each outer fold, search on its training rows, by RMSE on `inner_folds`. Then take "
+        "the winner's RMSE on the rest.",
         (-right, NEGATED),
+        (right**2, "Those are MSEs. Take their roots."),
         (
             [-search.best_score_ for search in searches],
             "Those are the winners' scores on the inner folds, which chose them. Score each "

@@ -9,10 +9,14 @@ from sklearn.metrics import mean_pinball_loss, root_mean_squared_error
 
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
+from tabcourse.checks.networks import Network
+from tabcourse.checks.outcomes import Mistake
 
-from ..probes.sheet_11 import trial
+from ..probes.sheet_11 import LEVELS, trial
+from . import keras_answers
 
 GROUPS = ["graduate", "other"]
+SOME_ROWS = "The model has learned from only some of the rows. A final model uses all of them."
 
 
 def _errors(given: Given, rows: pd.DataFrame) -> pd.Series:
@@ -35,6 +39,10 @@ def task_1(given: Given, ensemble_rmse: Any) -> None:
         (singles.mean(), typical),
         (np.sqrt(np.mean(singles**2)), typical),
         (singles.min(), "That is the best member, picked on the test rows. Use all ten."),
+        (
+            root_mean_squared_error(given.test.wage, np.median(each, axis=0)),
+            "That takes each man's median prediction. Take his mean.",
+        ),
         (right**2, "That is the MSE. Take its square root."),
     )
 
@@ -42,17 +50,21 @@ def task_1(given: Given, ensemble_rmse: Any) -> None:
 def task_2(given: Given, losses: Any) -> None:
     actual, predicted = trial(given)
     errors = actual - predicted
-    for level, loss in zip((0.9, 0.2), losses, strict=True):
+    found = [expect.number(loss, "quantile_loss(...)") for loss in losses]
+    expect.that(found[0] != found[1], "The loss is the same at every level. Use `level`.")
+    for level, loss in zip(LEVELS, found, strict=True):
         right = mean_pinball_loss(actual, predicted, alpha=level)
         expect.match(
-            expect.number(loss, "quantile_loss(...)"),
+            loss,
             right,
-            "Charge `level` per dollar too low and `1 - level` per dollar too high, then average.",
+            "Each miss costs its size times a weight, which depends on `level` and on the side of "
+            "the miss. The two weights add up to 1. Average over all the rows.",
             (
                 mean_pinball_loss(actual, predicted, alpha=1 - level),
                 "The tilt is the wrong way round. A high level must punish predicting too low.",
             ),
             (right * len(actual), "That is the sum. Take the mean."),
+            (-right, "Every miss gets a negative cost. Check the signs."),
             (
                 np.mean(np.where(errors > 0, level, 1 - level) * errors),
                 "Predictions that are too high get a negative cost. Every miss should cost.",
@@ -104,6 +116,8 @@ def task_4(given: Given, shared_coverage: Any, own_coverage: Any) -> None:
             found,
             np.clip(found, least, most),
             hint,
+            (1 - most, f"`{name}` has the shares outside the interval. Count those inside."),
+            (most[::-1], f"In `{name}` the two labels are swapped."),
             (100 * most, f"`{name}` is in per cent. Give shares between 0 and 1."),
             (coverage(calibration, 1e-6), f"`{name}` is measured on `calibration`. Use `test`."),
             *more,
@@ -112,7 +126,13 @@ def task_4(given: Given, shared_coverage: Any, own_coverage: Any) -> None:
         )
 
     shared = 2 * [_margin(pd.concat(calibration))]
-    match(shared_coverage, "shared_coverage", shared, "Count the test misses within `margin`.")
+    match(
+        shared_coverage,
+        "shared_coverage",
+        shared,
+        "For `shared_coverage`, take the share of each group's test misses whose size is at most "
+        "`margin`. That needs task 3 to be right.",
+    )
     match(
         own_coverage,
         "own_coverage",
@@ -126,22 +146,46 @@ def task_4(given: Given, shared_coverage: Any, own_coverage: Any) -> None:
     )
 
 
-def task_5(given: Given, model: Any, predicted: Any) -> None:
+def _judge_recipe(given: Given, network: Network) -> None:
+    expect.that(network.loss == "mean_squared_error", "The recipe has an MSE loss.")
+    expect.that(
+        network.optimizer == "Adam" and expect.close(network.learning_rate, 0.01),
+        "The recipe has Adam, with a learning rate of 0.01.",
+    )
+
+    def has_steps_for(rows: pd.DataFrame) -> bool:
+        return network.steps in (5 * math.ceil(len(rows) / 256), 5 * (len(rows) // 256))
+
+    if not has_steps_for(given.wages):
+        expect.that(not any(map(has_steps_for, _parts(given))), SOME_ROWS)
+        raise Mistake(
+            f"The network took {network.steps:,} steps, which isn't 5 epochs over all of `wages` "
+            "in batches of 256. Train a fresh one, and hold no rows back."
+        )
+
+
+def _parts(given: Given) -> list[pd.DataFrame]:
+    return [given.train, given.validation, given.learning, given.test]
+
+
+def task_5(given: Given, model: Any, predicted: Any, compiled: Any) -> None:
     network, wage = expect.network(model, "final_model"), given.wages.wage
     found = expect.array(predicted, "final_model's predictions", wage.shape)
     stored = [layer.weights[0] for layer in network.of_kind("Normalization") if layer.weights]
     expect.that(stored, "Put the Normalization layer inside the model, so that it is in the file.")
-    some_rows = "The model has learned from only some of the rows. A final model uses all of them."
     expect.match(
         stored[0],
         given.wages[given.FEATURES].mean(),
         "Adapt the Normalization layer on the two columns of `wages`, in the order of `FEATURES`.",
-        (given.train[given.FEATURES].mean(), some_rows),
-        (given.learning[given.FEATURES].mean(), some_rows),
+        *((rows[given.FEATURES].mean(), SOME_ROWS) for rows in _parts(given)),
         ([0, 0], "The Normalization layer was never adapted."),
         rtol=2e-4,
     )
-    expect.that(network.dense[0] == (16, "relu"), "Use a hidden layer of 16 ReLU units.")
+    keras_answers.hidden_sizes(network, "final_model")
+    expect.that(network.dense[:-1] == [(16, "relu")], "Use one hidden layer, of 16 ReLU units.")
+    for part in compiled:
+        if part.steps:
+            _judge_recipe(given, part)
     expect.that(
         np.abs(found).mean() > 10, "The predictions aren't in dollars. Undo the target's scaling."
     )
@@ -152,8 +196,8 @@ def task_5(given: Given, model: Any, predicted: Any) -> None:
     )
     expect.that(
         root_mean_squared_error(wage, found) < 0.93 * wage.std(),
-        "The model does little better than the mean. Train it on the standardized wage, and add "
-        "the layer that undoes the scaling afterwards.",
+        "The model does little better than the mean, or worse. Train it on the standardized wage, "
+        "and afterwards add a layer that multiplies by the standard deviation and adds the mean.",
     )
 
 
@@ -162,8 +206,9 @@ def task_6(given: Given, similar_men: Any) -> None:
         """Of shape (men, clients, features)."""
         return np.abs(rows[given.FEATURES].to_numpy()[:, None] - given.clients.to_numpy())
 
+    counts = list(similar_men.values()) if isinstance(similar_men, dict) else similar_men
     expect.match(
-        expect.array(similar_men, "similar_men", (4,)),
+        expect.array(counts, "similar_men", (4,)),
         (gaps(given.wages) <= 2).all(axis=2).sum(axis=0),
         "For each client in turn, count the rows of `wages` that are close in both columns.",
         (
@@ -171,5 +216,8 @@ def task_6(given: Given, similar_men: Any) -> None:
             "Both columns must be close, not either.",
         ),
         ((gaps(given.wages) < 2).all(axis=2).sum(axis=0), "A difference of exactly 2 counts."),
-        ((gaps(given.train) <= 2).all(axis=2).sum(axis=0), "The final model saw all of `wages`."),
+        *(
+            ((gaps(rows) <= 2).all(axis=2).sum(axis=0), "The final model saw all of `wages`.")
+            for rows in _parts(given)
+        ),
     )

@@ -4,15 +4,19 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import average_precision_score, log_loss, roc_auc_score
 
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
+from tabcourse.checks.outcomes import Mistake
 
 from ..probes.sheet_12 import trial
+from .sheet_07 import refuse_other_rows
 
 ONE_IN = 6  # the full-time men that the colleague kept
 FALSE_ALARM, MISS = 5, 20  # dollars
+STRATIFIED = 5e-7  # a tolerance: the split gives its parts very nearly the same base rate
 
 
 def _odds_times(probability: Any, factor: float) -> Any:
@@ -27,6 +31,11 @@ def task_1(given: Given, lazy_accuracy: Any, start_bias: Any) -> None:
         "`lazy_accuracy` should be the share of `y_validation` for which 0 is the right answer.",
         (share, "That is the share of part-time men, whom the lazy model gets wrong."),
         (100 * (1 - share), "That is a percentage. Give a share between 0 and 1."),
+        *(
+            (1 - y.mean(), "Those are the wrong rows. Use `y_validation`.")
+            for y in (given.y_train, given.y)
+        ),
+        rtol=STRATIFIED,
     )
     expect.match(
         expect.number(start_bias, "start_bias"),
@@ -36,6 +45,11 @@ def task_1(given: Given, lazy_accuracy: Any, start_bias: Any) -> None:
         (np.log(rate), "That is the log of the probability. A logit is the log of the odds."),
         (-logit(rate), "Your odds are upside down. A rare class has a negative logit."),
         (expit(rate), "`expit` turns a logit into a probability. You need the other direction."),
+        *(
+            (logit(y.mean()), "Those are the wrong rows. Use `base_rate`.")
+            for y in (given.y_validation, given.y)
+        ),
+        rtol=STRATIFIED,
     )
 
 
@@ -47,10 +61,11 @@ def task_2(given: Given, usual: Any, nobody: Any) -> None:
 
     name, right = "precision_and_recall(...)", both(scores >= threshold)
     expect.match(
-        expect.array(expect.several(usual, name, 2), name, (2,)),
+        expect.array(usual, name, (2,)),
         right,
-        "Count the rows that are flagged and have a 1. Divide by the number flagged for "
-        "precision, and by the number of 1s for recall.",
+        "Precision is the share of the flagged rows that have a 1, and recall is the share of the "
+        "1s that are flagged. Use only the three arguments, `threshold` among them.",
+        (100 * np.array(right), "Those are percentages. Give shares between 0 and 1."),
         (right[::-1], "Precision and recall are swapped. Precision divides by the number flagged."),
         (
             both(scores > threshold),
@@ -58,16 +73,20 @@ def task_2(given: Given, usual: Any, nobody: Any) -> None:
         ),
     )
     expect.that(
-        expect.several(nobody, name, 2) == [0, 0],
+        np.array_equal(np.ravel(nobody), [0, 0]),
         "With a threshold so high that nobody is flagged, both values should be 0. Look at "
         "whether you use `threshold`, and whether you divide by zero.",
     )
 
 
-def task_3(given: Given, model: Any, outputs: Any, wants_logits: Any) -> None:
+def _is_plane(x: np.ndarray, values: np.ndarray) -> bool:
+    return np.isfinite(values).all() and LinearRegression().fit(x, values).score(x, values) > 0.9999
+
+
+def task_3(given: Given, model: Any, outputs: Any, wants_logits: Any, fit: Any) -> None:
     network = expect.network(model, "model")
     expect.that(network.dense and network.dense[-1][0] == 1, "End `model` with one output unit.")
-    *hidden, (_, last) = network.dense
+    last = network.dense[-1][1]
     expect.that(
         last != "softmax", "A softmax over one unit is always 1. Use a sigmoid, or a logit."
     )
@@ -75,30 +94,36 @@ def task_3(given: Given, model: Any, outputs: Any, wants_logits: Any) -> None:
         not (wants_logits and last == "sigmoid"),
         "Your loss expects logits, but the model ends in a sigmoid. Remove one of the two.",
     )
-    expect.that(network.steps, "`model` hasn't been trained since it was compiled. Call `fit`.")
+    # A model that wraps a trained one may have no loss of its own.
+    gives_logits = wants_logits if network.loss else last == "linear"
     expect.that(
-        last == ("linear" if wants_logits else "sigmoid"),
+        last == ("linear" if gives_logits else "sigmoid"),
         "The output doesn't suit the loss. End with a sigmoid, or end with no activation and "
         "give the loss `from_logits=True`.",
     )
+    y, n_train = np.concatenate([given.y_train, given.y_validation]), len(given.y_train)
+    found = expect.array(outputs, "model.predict(...)", y.shape)
+    p = np.clip(expit(found) if gives_logits else found, 1e-7, 1 - 1e-7)
+    losses = -np.log(np.where(y == 1, p, 1 - p))
+    others = {"the validation rows": losses[n_train:], "all the rows": losses}
+    refuse_other_rows(fit, "model", losses[:n_train], others)
+    loss, rate = losses[n_train:].mean(), given.y_train.mean()
+    goal = 0.9 * log_loss(given.y_validation, given.logistic.predict_proba(given.x_validation))
+    if loss <= goal:
+        return
+    expect.that(fit or network.steps, "`model` hasn't been trained. Call `fit`.")
     expect.that(
-        any(activation != "linear" for _, activation in hidden),
-        "With no hidden activation, your model is a logistic regression. Add a ReLU layer.",
+        not _is_plane(given.x_validation, logit(p[n_train:])),
+        "With no hidden activation at work, your model is a logistic regression. Add a ReLU layer.",
     )
-    p = expect.array(outputs, "model.predict(x_validation)", given.y_validation.shape)
-    p = expit(p) if wants_logits else p
-    rate = given.y_train.mean()
     expect.that(
         p.mean() < 2 * rate,
-        f"Your mean probability is {p.mean():.0%}, where {rate:.0%} work part-time. "
-        "Take out any class weights or resampling. If there are none, train for longer.",
+        f"Your mean probability is {p.mean():.0%}, where {rate:.0%} work part-time. Train on "
+        "`x_train` as it is, with no class weights or resampling. If you did, train for longer.",
     )
-    loss = log_loss(given.y_validation, p)
-    goal = 0.9 * log_loss(given.y_validation, given.logistic.predict_proba(given.x_validation))
-    expect.that(
-        loss <= goal,
-        f"Your log loss is {loss:.3f}, and it needs to be {goal:.3f} or "
-        "less. Train for more steps, or with a larger learning rate.",
+    raise Mistake(
+        f"Your log loss is {loss:.3f}, and it needs to be {goal:.3f} or less. Train on `x_train` "
+        "as it is, with no class weights. If you did, take more steps or a larger learning rate."
     )
 
 
@@ -111,7 +136,7 @@ def task_4(given: Given, auc: Any, average_precision: Any) -> None:
         expect.match(
             expect.number(value, name),
             metric(y, scores),
-            f"For `{name}`, give `{metric.__name__}` first `y_validation` and then `scores`.",
+            f"`{name}` should come from `{metric.__name__}`, with her `scores` as they are.",
             (metric(y, scores >= 0.5), f"`{name}` comes from yes-or-no flags. Pass the scores."),
             (metric(y, 1 - scores), f"`{name}` ranks the wrong way round. Pass `scores` as it is."),
             (other(y, scores), f"`{name}` holds the other metric."),
@@ -146,6 +171,7 @@ def task_6(given: Given, score_threshold: Any, total_cost: Any) -> None:
         "with it.",
         (fair, "That is right for true probabilities, but the software sees her inflated scores."),
         (_odds_times(fair, 1 / ONE_IN), "Her scores are too high, so the threshold must go up."),
+        (1 - fair, "The two costs are swapped, and the software sees her inflated scores."),
         (_odds_times(1 - fair, ONE_IN), "The two costs are swapped in your threshold."),
         (_odds_times(FALSE_ALARM / MISS, ONE_IN), "Divide by the sum of the two costs."),
         rtol=2e-3,

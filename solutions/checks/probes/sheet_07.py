@@ -7,7 +7,52 @@ import numpy as np
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 
-YEARS = np.arange(0, 60.5, 0.5)
+YEARS = np.arange(0, 60.25, 0.25)
+SPAN = 64  # years
+SHAPES = [[5, 3], [6], [2, 4, 3]]
+
+
+def parts(model: Any) -> list[Any]:
+    """A model, then every model and layer inside it, in order."""
+    return [model, *(part for layer in getattr(model, "layers", []) for part in parts(layer))]
+
+
+def last_fit(model: Any) -> dict[str, Any] | None:
+    """What Keras remembers of the latest `fit` of a model, or of a model inside it."""
+    for part in parts(model):
+        history = getattr(part, "history", None)
+        if (logs := getattr(history, "history", {})).get("loss") and part.metrics:
+            # The running mean of the loss has counted the rows that it was last given.
+            mean = part.metrics[0]
+            value, count = float(mean.result()), int(np.asarray(getattr(mean, "count", 0)))
+            return {
+                "steps": part.history.params.get("steps"),
+                "losses": logs["loss"],
+                "validated": "val_loss" in logs,
+                "rows": count if value == logs["loss"][-1] else None,
+                "scored_rows": count if [value] == logs.get("val_loss", [])[-1:] else None,
+            }
+    return None
+
+
+def _through(layers: list[Any], values: list[float]) -> np.ndarray:
+    signal = np.array(values, dtype="float32")[:, None]
+    for layer in layers:
+        signal = layer(signal)
+    return np.asarray(signal)
+
+
+def _ends(model: Any, name: str) -> dict[str, np.ndarray]:
+    """What the layers before the first Dense do to years, and those after the last to z-scores."""
+    if not probes.keras_model(model, name).built:
+        probes.predict(model, name, np.zeros((1, 1)))
+    layers = [part for part in parts(model) if not hasattr(part, "layers")]
+    layers = [layer for layer in layers if type(layer).__name__ != "InputLayer"]
+    dense = [i for i, layer in enumerate(layers) if type(layer).__name__ == "Dense"] or [0]
+    return {
+        "start": _through(layers[: dense[0]], [0, SPAN]),
+        "end": _through(layers[dense[-1] + 1 :], [0, 1]),
+    }
 
 
 def task_1(given: Given, career: Any) -> dict[str, Any]:
@@ -15,15 +60,17 @@ def task_1(given: Given, career: Any) -> dict[str, Any]:
 
 
 def task_2(given: Given, build: Any) -> dict[str, Any]:
-    return {"built": probes.call(build, "build", [5, 3])}
+    models = [probes.call(build, "build", hidden) for hidden in SHAPES]
+    return {**_ends(models[0], "build(hidden)"), "models": models}
 
 
 def task_3(given: Given, model: Any) -> dict[str, Any]:
-    return {"model": model, "predicted": probes.predict(model, "model", given.x_validation)}
+    predicted = probes.predict(model, "model", given.wages[["experience"]].to_numpy(dtype=float))
+    return {"model": model, "predicted": predicted, "fit": last_fit(model)}
 
 
 def task_4(given: Given, model: Any, bends: Any) -> dict[str, Any]:
-    return {"model": probes.keras_model(model, "model"), "bends": bends}
+    return {"start": _ends(model, "model")["start"], "model": model, "bends": bends}
 
 
 def task_5(given: Given, stopped_model: Any, stopped_history: Any) -> dict[str, Any]:

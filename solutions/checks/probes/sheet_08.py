@@ -8,14 +8,33 @@ import pandas as pd
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 
+from .sheet_07 import last_fit, parts
+
+SHOWN = 200  # the training rows whose encoding is looked at
+
 
 def features(given: Given) -> list[str]:
     return given.numeric + given.categorical
 
 
-def _predict(given: Given, network: Any, rows: pd.DataFrame) -> np.ndarray:
-    inputs = {name: rows[name].to_numpy() for name in features(given)}
-    return probes.predict(network, "network", inputs)
+def _inputs(given: Given, rows: pd.DataFrame) -> dict[str, np.ndarray]:
+    return {name: rows[name].to_numpy() for name in features(given)}
+
+
+def _predict(given: Given, network: Any) -> np.ndarray:
+    return probes.predict(network, "network", _inputs(given, given.wages))
+
+
+def _encoded(given: Given, network: Any) -> np.ndarray | None:
+    """What the first Dense layer is given, or None if the model can't be cut there."""
+    import keras  # here, since judging must work without it
+
+    try:
+        first = next(part for part in parts(network) if isinstance(part, keras.layers.Dense))
+        encoder = keras.Model(network.input, first.input)
+        return encoder.predict(_inputs(given, given.train.head(SHOWN)), batch_size=SHOWN, verbose=0)
+    except Exception:
+        return None
 
 
 def task_1(given: Given, as_inputs: Any) -> dict[str, Any]:
@@ -23,18 +42,28 @@ def task_1(given: Given, as_inputs: Any) -> dict[str, Any]:
 
 
 def task_3(given: Given, network: Any) -> dict[str, Any]:
-    return {"network": network, "predicted": _predict(given, network, given.validation)}
+    return {
+        "predicted": _predict(given, network),
+        "network": network,
+        "encoded": _encoded(given, network),
+        "fit": last_fit(network),
+    }
 
 
-def trial(given: Given) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Wages, and two sets of predictions of which the second is clearly the better."""
-    predicted = given.ols.predict(given.validation).to_numpy()
-    return given.validation.wage.to_numpy(), predicted + 60, predicted
+def trials(given: Given) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Wages and two sets of predictions. The second is the better, and then the first."""
+    found = []
+    for rows, order in (given.train.head(900), 1), (given.train.tail(600), -1):
+        good = given.ols.predict(rows).to_numpy()
+        first, second = (1.1 * good + 60, good)[::order]
+        found.append((rows.wage.to_numpy(), first, second))
+    return found
 
 
 def task_4(given: Given, paired_interval: Any) -> dict[str, Any]:
-    return {"result": probes.call(paired_interval, "paired_interval", *trial(given))}
+    name = "paired_interval"
+    return {"results": [probes.call(paired_interval, name, *trial) for trial in trials(given)]}
 
 
 def task_5(given: Given, network: Any, test_interval: Any) -> dict[str, Any]:
-    return {"answer": test_interval, "predicted": _predict(given, network, given.test)}
+    return {"answer": test_interval, "predicted": _predict(given, network)}

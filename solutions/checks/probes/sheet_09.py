@@ -1,16 +1,20 @@
 """Probes for sheet 9: k-fold evaluation."""
 
+from contextlib import suppress
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold
 
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
+from tabcourse.checks.outcomes import Mistake
 
 
 def deals(given: Given) -> list[tuple[int, int]]:
-    return [(len(given.y), 7), (103, 10)]
+    return [(len(given.y), 7), (103, 10), (60, 4)]
 
 
 def task_2(given: Given, deal: Any) -> dict[str, Any]:
@@ -18,42 +22,105 @@ def task_2(given: Given, deal: Any) -> dict[str, Any]:
 
 
 class _StandIn:
-    """Looks like a Keras model, fits a line, and notes how many rows each `fit` was given."""
+    """Looks like a Keras model, but fits a line.
 
-    def __init__(self) -> None:
-        self.fits: list[int] = []
+    Each time that it starts from new weights it adds a list to `lives`, in which it notes the
+    targets that each `fit` is given.
+    """
 
-    def compile(self, *args: Any, **options: Any) -> None:
+    def __init__(self, lives: list[list[Any]], metrics: list[str]) -> None:
+        self.lives = lives
+        self.compile(metrics=metrics)
+        self.set_weights([])
+
+    def compile(
+        self, optimizer: Any = None, loss: Any = "mse", *, metrics: Any = None, **options: Any
+    ) -> None:
+        self.scored = [loss, *(metrics or [])]
+
+    def get_weights(self) -> list[np.ndarray]:
+        return [np.ones(1)] * len(self.fits)
+
+    def set_weights(self, weights: list[np.ndarray]) -> None:
+        if not weights:
+            self.fits: list[Any] = []
+            self.lives.append(self.fits)
+
+    def summary(self, *args: Any, **options: Any) -> None:
         pass
 
-    def fit(self, x: Any, y: Any, *args: Any, **options: Any) -> None:
-        self.fits.append(len(x))
+    def fit(self, x: Any, y: Any, *args: Any, **options: Any) -> SimpleNamespace:
         self.line = LinearRegression().fit(x, np.ravel(y))
+        logs = self.evaluate(x, y, return_dict=True)
+        watched: list[float] = []
+        if (pair := options.get("validation_data")) is not None:
+            scores = self.evaluate(*pair[:2], return_dict=True)
+            logs |= {f"val_{name}": score for name, score in scores.items()}
+            monitors = [getattr(one, "monitor", "") for one in options.get("callbacks") or []]
+            if any(monitor.startswith("val_") for monitor in monitors):
+                watched = list(np.ravel(pair[1]))
+        self.fits.append({"targets": np.ravel(y), "watched": watched})
+        self.history = SimpleNamespace(history={name: [score] for name, score in logs.items()})
+        return self.history
 
     def predict(self, x: Any, *args: Any, **options: Any) -> np.ndarray:
+        if not self.fits:
+            return np.zeros((len(x), 1))
         return self.line.predict(x)[:, None]
 
-    __call__ = predict_on_batch = predict
+    predict_on_batch = predict
 
-    def evaluate(self, x: Any, y: Any, *args: Any, **options: Any) -> float:
-        return float(np.mean((self.predict(x).ravel() - np.ravel(y)) ** 2))
+    def __call__(self, x: Any, *args: Any, **options: Any) -> Any:
+        import keras  # here, since judging must work without it
+
+        return keras.ops.convert_to_tensor(self.predict(x))
+
+    def evaluate(self, x: Any, y: Any, *args: Any, **options: Any) -> Any:
+        errors = self.line.predict(x) - np.ravel(y)
+        names = [getattr(one, "name", getattr(one, "__name__", one)) for one in self.scored]
+        scores = []
+        for name in names:
+            word = name.lower().replace("_", "")
+            power = 1 if word in ("mae", "meanabsoluteerror") else 2
+            scores.append(float(np.mean(np.abs(errors) ** power) ** (0.5 if "root" in word else 1)))
+        if options.get("return_dict"):
+            return dict(zip(["loss", *names[1:]], scores, strict=True))
+        return scores if len(scores) > 1 else scores[0]
+
+
+def loop_trial(given: Given) -> tuple[np.ndarray, np.ndarray, KFold]:
+    """Rows and folds that differ from the sheet's own."""
+    return given.X[5:], given.y[5:], KFold(4, shuffle=True, random_state=7)
+
+
+def _run_loop(given: Given, network_errors: Any, metrics: list[str]) -> dict[str, Any]:
+    lives: list[list[Any]] = []
+
+    def build(n_features: int) -> _StandIn:
+        return _StandIn(lives, metrics)
+
+    errors = probes.call(network_errors, "network_errors", build, *loop_trial(given))
+    return {"errors": errors, "lives": [fits for fits in lives if fits]}
 
 
 def task_4(given: Given, network_errors: Any) -> dict[str, Any]:
-    models: list[_StandIn] = []
-
-    def build(n_features: int) -> _StandIn:
-        models.append(_StandIn())
-        return models[-1]
-
-    errors = probes.call(network_errors, "network_errors", build, given.X, given.y, given.folds)
-    return {"errors": errors, "fits": [model.fits for model in models if model.fits]}
+    try:
+        return _run_loop(given, network_errors, [])
+    except Mistake as mistake:
+        # A loop that asks Keras for the MAE goes with a `build` that lists it among its metrics.
+        for name in ("mae", "mean_absolute_error"):
+            with suppress(Mistake):
+                return _run_loop(given, network_errors, [name])
+        raise Mistake(
+            f"{mistake} The check passes its own `build`, `X`, `y` and `folds`. Get each model by "
+            "calling that `build`, and use its `fit` and `predict`."
+        ) from mistake
 
 
 def trial(given: Given) -> tuple[np.ndarray, np.ndarray, int]:
-    """Made-up errors of two models on two repeats of four folds."""
-    first = np.abs(given.y[:8])
-    return first, first + np.random.default_rng(0).normal(0.1, 0.05, size=8), 4
+    """Made-up errors of two models on four repeats of three folds."""
+    first = np.abs(given.y[:12])
+    return first, first + np.random.default_rng(0).normal(0.1, 0.05, size=12), 3
 
 
 def task_6(given: Given, interval: Any) -> dict[str, Any]:

@@ -1,14 +1,19 @@
 """Probes for sheet 10: pipelines, depth and tuning."""
 
+from collections.abc import Iterator
 from typing import Any
 
-import pandas as pd
-from sklearn.base import BaseEstimator, clone
-from sklearn.model_selection import GridSearchCV
+import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin, clone
+from sklearn.dummy import DummyRegressor
+from sklearn.model_selection import GridSearchCV, check_cv
+from sklearn.pipeline import Pipeline
 
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 from tabcourse.checks.outcomes import Mistake
+
+SHOWN = 400  # the rows on which a model's preparation is looked at
 
 
 def task_2(given: Given, build: Any) -> dict[str, Any]:
@@ -17,53 +22,81 @@ def task_2(given: Given, build: Any) -> dict[str, Any]:
     return {"model": model, "decay": getattr(optimizer, "weight_decay", None)}
 
 
+def _parts(model: Any, name: str) -> dict[str, Any]:
+    """The estimators inside a scikit-learn estimator, by their paths."""
+    if not isinstance(model, BaseEstimator):
+        raise Mistake(f"`{name}` should be a scikit-learn estimator, such as a Pipeline.")
+    return {
+        path: part for path, part in model.get_params().items() if isinstance(part, BaseEstimator)
+    }
+
+
+def _network(model: Any, name: str) -> tuple[str, Any]:
+    for path, part in _parts(model, name).items():
+        if type(part).__name__ == "NetworkRegressor":
+            return path, part
+    raise Mistake(f"`{name}` should be a pipeline whose last step is a `NetworkRegressor`.")
+
+
 def task_3(given: Given, wage_model: Any) -> dict[str, Any]:
-    """Refit in other units, which only a model that scales for itself won't notice."""
-    if not isinstance(wage_model, BaseEstimator):
-        raise Mistake("`wage_model` should be a scikit-learn estimator, such as a Pipeline.")
-    settings = wage_model.get_params()
-    seeds = {name: 0 for name in settings if name.endswith("random_state")}
+    path, network = _network(wage_model, "wage_model")
+    seen: dict[str, Any] = {}
 
-    def fitted(x: pd.DataFrame, y: pd.Series) -> Any:
-        return clone(wage_model).set_params(**seeds).fit(x, y)
+    class Witness(RegressorMixin, BaseEstimator):
+        def fit(self, x: Any, y: Any) -> "Witness":
+            seen.update(inputs=x, target=y)
+            return self
 
-    x, y = given.X, given.y
-    # Multiplying by a power of 2 loses no digits.
-    wider = x.assign(**{name: 64 * x[name] for name in given.NUMBERS})
+        def predict(self, x: Any) -> np.ndarray:
+            return np.zeros(x.shape[0])
+
     try:
-        model = fitted(x, y)
-        return {
-            "has_network": any(
-                type(part).__name__ == "NetworkRegressor" for part in settings.values()
-            ),
-            "predicted": model.predict(x),
-            "other_inputs": fitted(wider, y).predict(wider),
-            "other_target": fitted(x, 64 * y).predict(x) / 64,
-            "reversed_column": {
-                name: model.predict(x.assign(**{name: x[name].to_numpy()[::-1]})) for name in x
-            },
-        }
+        model = clone(wage_model).set_params(**{f"{path}__random_state": 0})
+        predicted = model.fit(given.X, given.y).predict(given.X)
+        # On only some rows, so that statistics worked out beforehand from all of them show.
+        clone(wage_model).set_params(**{path: Witness()}).fit(given.X[:SHOWN], given.y[:SHOWN])
     except Exception as error:
         raise Mistake(
             f"Fitting `wage_model` on X and y raised {probes.summarize(error)}"
         ) from error
+    return {"predicted": predicted, "schedule": [network.epochs, network.batch_size], **seen}
 
 
-def task_4(given: Given, search: Any, best_rmse: Any) -> dict[str, Any]:
+def _target_mean(model: Any) -> Any:
+    """The mean of the target that a fitted model has seen, if it keeps it."""
+    while isinstance(model, Pipeline):
+        model = model[-1]
+    return getattr(getattr(model, "transformer_", None), "mean_", None)
+
+
+def task_4(given: Given, wage_model: Any, search: Any, best_rmse: Any) -> dict[str, Any]:
     if not isinstance(search, GridSearchCV):
         raise Mistake("`search` should be a `GridSearchCV`.")
     if not hasattr(search, "cv_results_"):
         raise Mistake("`search` hasn't run yet. Call its `fit` on `X` and `y`.")
-    tried = [
-        {path.split("__")[-1]: value for path, value in settings.items()}
-        for settings in search.cv_results_["params"]
-    ]
-    is_splitter = hasattr(search.cv, "split")
-    target_scaler = getattr(getattr(search, "best_estimator_", None), "transformer_", None)
+    wanted, searched = (
+        {type(part) for part in [*_parts(model, "wage_model").values(), model]}
+        for model in (wage_model, search.estimator)
+    )
+    if not wanted <= searched:
+        raise Mistake("`search` should tune the whole of `wage_model`.")
+    tried = []
+    for settings in search.cv_results_["params"]:
+        _, network = _network(clone(search.estimator).set_params(**settings), "wage_model")
+        tried.append([(network.build_args or {}).get("units"), network.epochs])
+    scorer, column = search.scorer_, "score"
+    if isinstance(scorer, dict):
+        column = search.refit if search.refit in scorer else next(iter(scorer))
+        scorer = scorer[column]
+    zero = DummyRegressor(strategy="constant", constant=0).fit(given.X, given.y)
+    # Splits that came from a generator are used up, and only their number is left.
+    splits = [] if isinstance(search.cv, Iterator) else check_cv(search.cv).split(given.X)
     return {
-        "tried": [[settings.get("units"), settings.get("epochs")] for settings in tried],
-        "held_out": [rows for _, rows in search.cv.split(given.X)] if is_splitter else [],
-        "target_mean": getattr(target_scaler, "mean_", None),
-        "scores": search.cv_results_["mean_test_score"],
+        "tried": tried,
+        "n_splits": search.n_splits_,
+        "held_out": [rows for _, rows in splits],
+        "target_mean": _target_mean(getattr(search, "best_estimator_", None)),
+        "score_of_zero": scorer(zero, given.X, np.asarray(given.y)),
+        "scores": search.cv_results_[f"mean_test_{column}"],
         "best_rmse": best_rmse,
     }

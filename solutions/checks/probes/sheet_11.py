@@ -10,16 +10,19 @@ from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 from tabcourse.checks.outcomes import Mistake
 
+from .sheet_07 import parts
+
+LEVELS = (0.9, 0.2)
+
 
 def trial(given: Given) -> tuple[np.ndarray, np.ndarray]:
-    return given.validation.wage.to_numpy(), 35.0 * given.validation.education.to_numpy()
+    rows = given.train.head(500)
+    return rows.wage.to_numpy(), 35.0 * rows.education.to_numpy()
 
 
 def task_2(given: Given, quantile_loss: Any) -> dict[str, Any]:
     return {
-        "losses": [
-            probes.call(quantile_loss, "quantile_loss", *trial(given), q) for q in (0.9, 0.2)
-        ]
+        "losses": [probes.call(quantile_loss, "quantile_loss", *trial(given), q) for q in LEVELS]
     }
 
 
@@ -38,4 +41,8 @@ def task_5(given: Given, final_model: Any) -> dict[str, Any]:
                 f"Rescaling in place of a Lambda. It raised {probes.summarize(error)}"
             ) from error
     raw = given.wages[given.FEATURES].to_numpy(dtype=float)
-    return {"model": copy, "predicted": probes.predict(copy, "final_model", raw)}
+    return {
+        "model": copy,
+        "predicted": probes.predict(copy, "final_model", raw),
+        "compiled": [part for part in parts(final_model) if getattr(part, "optimizer", None)],
+    }

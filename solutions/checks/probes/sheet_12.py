@@ -7,10 +7,12 @@ import numpy as np
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 
+from .sheet_07 import last_fit
+
 
 def trial(given: Given) -> tuple[np.ndarray, np.ndarray, float]:
-    """Scores in steps of 1/8, so that many equal the threshold exactly."""
-    return given.y_validation, np.floor(8 * given.scores) / 8, 0.5
+    """Scores in steps of 1/64, so that many equal the threshold exactly."""
+    return given.y_validation[::2], np.floor(64 * given.scores[::2]) / 64, 23 / 64
 
 
 def task_2(given: Given, precision_and_recall: Any) -> dict[str, Any]:
@@ -22,7 +24,21 @@ def task_2(given: Given, precision_and_recall: Any) -> dict[str, Any]:
     return {"usual": usual, "nobody": nobody}
 
 
+def _wants_logits(loss: Any) -> bool:
+    """Whether a loss treats an output of 3 as a logit. Keras's names for losses never do."""
+    try:
+        value = loss(np.ones((1, 1), "float32"), np.full((1, 1), 3, "float32"))
+        return bool(0.01 < np.mean(value) < 0.1)
+    except Exception:
+        return False
+
+
 def task_3(given: Given, model: Any) -> dict[str, Any]:
-    outputs = probes.predict(model, "model", given.x_validation)
-    wants_logits = bool(getattr(getattr(model, "loss", None), "from_logits", False))
-    return {"model": model, "outputs": outputs, "wants_logits": wants_logits}
+    outputs = probes.predict(model, "model", np.vstack([given.x_train, given.x_validation]))
+    loss = getattr(model, "loss", None)
+    return {
+        "model": model,
+        "outputs": outputs,
+        "wants_logits": getattr(loss, "from_logits", False) or _wants_logits(loss),
+        "fit": last_fit(model),
+    }
