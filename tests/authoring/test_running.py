@@ -66,6 +66,8 @@ def test_only_an_untouched_sheet_is_regenerated(course, put, state):
     put(solution, "# The sheet, revised", "answer = 2  # SOLUTION")
     notes = exercises.regenerate(course, [solution])
     assert (path.read_bytes() == before) == bool(notes) == (state != "untouched")
+    if state == "untouched":
+        assert exercises.earlier_lines(course.checks, "01").read_text() == "# The sheet\n"
 
 
 def test_outputs_go_stale_with_their_code_data_pins_or_version(course, put, monkeypatch, tmp_path):

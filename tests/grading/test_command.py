@@ -1,28 +1,24 @@
 """The commands, as an instructor uses them."""
 
 import html
-import json
 import re
 import shutil
-import subprocess
-import sys
 import zipfile
 
-import openpyxl
 import nbformat
 import pytest
 from grading.kit import (
     DRAW,
     SHEET,
     SOLVED,
-    answered,
     USED_THE_MEAN,
+    answered,
     give_marks,
     grade,
-    scores,
     needs_bubblewrap,
     read_csv,
     replaced,
+    scores,
     write_folder,
     write_zip,
 )

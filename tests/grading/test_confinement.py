@@ -11,8 +11,8 @@ import pytest
 from grading.kit import ALL, DRAW, SHEET, SOLVED, code, needs_bubblewrap
 from sheet_cases import COURSE
 
-from tabcourse.grading.rerun import sandbox
 from tabcourse.grading.marking import tasks
+from tabcourse.grading.rerun import sandbox
 from tabcourse.grading.rerun.limits import Limits
 from tabcourse.grading.rerun.runner import running
 

@@ -37,7 +37,7 @@ from tabcourse.grading.rerun.runner import running
 
 pytestmark = needs_bubblewrap
 WAGE = data.load("wages").wage
-SHARE = (WAGE < WAGE.mean()).mean()  # as students see it
+SHARE = (WAGE.mean() > WAGE).mean()  # as students see it
 FIRST_CELL = next(cell.text for cell in SOLVED if TASK_1 in cell.text)
 BY_ROW_COUNT = replaced(TASK_1, f"share_below_mean = earns_less.sum() / {len(WAGE)}")
 
@@ -88,7 +88,11 @@ def test_right_work_passes(runner, text):
         (task_1("import mine\nshare_below_mean = mine.share()"), "unsure", "No module named"),
         (task_1("from pandas import newer\nshare_below_mean = newer()"), "unsure", "ImportError"),
         (task_1("share_below_mean = float(input())"), "unsure", "EOFError"),
-        (task_1("share_below_mean = pd.read_csv('/content/drive/a.csv')"), "unsure", "No such file"),
+        (
+            task_1("share_below_mean = pd.read_csv('/content/drive/a.csv')"),
+            "unsure",
+            "No such file",
+        ),
         (
             task_1("from google.colab import files\nshare_below_mean = files.upload()"),
             "unsure",
@@ -124,11 +128,15 @@ progress.send = send
 @pytest.mark.slow
 def test_suspending_the_grader_costs_no_marks(course, tmp_path):
     """As Ctrl-Z does, for longer than a statement may take, with a large answer in flight."""
-    folder = write_folder(tmp_path / "in", {"name.ipynb": [*SOLVED, code("import os\nos.system('sleep 1.25')")]})
+    folder = write_folder(
+        tmp_path / "in", {"name.ipynb": [*SOLVED, code("import os\nos.system('sleep 1.25')")]}
+    )
     words = ["grade", folder, "--out", tmp_path / "out", "--course", course.root, "--timeout", "6"]
     program = [sys.executable, "-c", "from tabcourse.cli import main; main()"]
     with subprocess.Popen([*program, *words, "--draw", str(DRAW)]) as grader:
-        while not any(p.info["cmdline"] == ["sleep", "1.25"] for p in psutil.process_iter(["cmdline"])):
+        while not any(
+            p.info["cmdline"] == ["sleep", "1.25"] for p in psutil.process_iter(["cmdline"])
+        ):
             assert grader.poll() is None
             time.sleep(0.05)
         grader.send_signal(signal.SIGSTOP)

@@ -37,7 +37,9 @@ def test_the_bundle_grades_from_its_own_files(root):
         "assert pathlib.Path.cwd() in pathlib.Path(g.__file__).parents;"
         "print(json.dumps(g.results(pathlib.Path('..'), 'none')))"
     )
-    marked = json.loads(subprocess.check_output([sys.executable, "-c", program], cwd=root / "source"))
+    marked = json.loads(
+        subprocess.check_output([sys.executable, "-c", program], cwd=root / "source")
+    )
     assert [(test["score"], test["max_score"]) for test in marked["tests"]] == [
         *[(1, 1), (2, 2), (2, 2), (2, 2)],
         *[(0, 2), (0, 3)],

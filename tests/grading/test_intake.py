@@ -10,7 +10,6 @@ from grading.kit import (
     NAME,
     SHEET,
     SOLVED,
-    answered,
     code,
     replaced,
     to_bytes,
@@ -20,9 +19,8 @@ from grading.kit import (
 
 from tabcourse.authoring import setup_cell
 from tabcourse.errors import CourseError
-from tabcourse.grading.intake import inbox, gathering, roster, senders, uploads
+from tabcourse.grading.intake import gathering, inbox, roster, senders, uploads
 from tabcourse.grading.marking import written
-from tabcourse.grading.notebooks import Cell
 
 CANVAS_ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)
 ,,,,,Manual Posting

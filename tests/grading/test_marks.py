@@ -9,7 +9,6 @@ from grading.kit import SHEET, answered
 
 from tabcourse.errors import CourseError
 from tabcourse.grading.entries import Entry
-from tabcourse.grading.intake.senders import Sender
 from tabcourse.grading.marking import marks_sheet
 from tabcourse.grading.marking.ledger import Ledger
 from tabcourse.grading.marking.tasks import Outcome
@@ -25,7 +24,8 @@ def merge(tmp_path, catalogue):
         """Grade again. Gives each student's answer to question A."""
         passed = Outcome({str(task.number): ("passed", "") for task in SHEET.tasks})
         entries = [
-            Entry(n, SHEET, notebook=answered(a), keys=[n], outcome=passed) for n, a in answers.items()
+            Entry(n, SHEET, notebook=answered(a), keys=[n], outcome=passed)
+            for n, a in answers.items()
         ]
         for entry in entries:
             marks_sheet.attach_rows(entry)
@@ -113,7 +113,9 @@ def test_csv_from_any_locale(merge, tmp_path, mark, separator, encoding):
 def test_impossible_mark_names_its_row(merge, tmp_path, mark):
     type_in(tmp_path, D2=1, D3=mark)
     before = (tmp_path / marks_sheet.NAME).read_bytes()
-    with pytest.raises(CourseError, match=r"marks.xlsx, row 3 \(two, 01A\): the mark .* from 0 to 2"):
+    with pytest.raises(
+        CourseError, match=r"marks.xlsx, row 3 \(two, 01A\): the mark .* from 0 to 2"
+    ):
         merge()
     assert (tmp_path / marks_sheet.NAME).read_bytes() == before
 
@@ -121,7 +123,9 @@ def test_impossible_mark_names_its_row(merge, tmp_path, mark):
 def test_damaged_key_and_disagreeing_markers_are_errors(merge, tmp_path):
     second = save_as(tmp_path, "second.csv", "1")
     type_in(tmp_path, D2=2)
-    with pytest.raises(CourseError, match=r"second.csv, row 5 \(Zoë, 01A\) has 1.0, but 2.0 was given"):
+    with pytest.raises(
+        CourseError, match=r"second.csv, row 5 \(Zoë, 01A\) has 1.0, but 2.0 was given"
+    ):
         merge(others=[second])
     type_in(tmp_path, I2=None)
     with pytest.raises(CourseError, match="row 2 .*: its key"):

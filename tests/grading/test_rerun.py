@@ -3,7 +3,6 @@
 import pytest
 from grading.kit import ALL, DRAW, SHEET, SOLVED, TASK_1, code, needs_bubblewrap, replaced
 
-from tabcourse import data
 from tabcourse.grading.marking import tasks
 from tabcourse.grading.rerun.limits import Limits
 
@@ -106,4 +105,4 @@ table = {"kind": "table", "index": axis, "labels": axis, "columns": [0.5] * 2000
 honest = sheets.Sheet.reduce
 sheets.Sheet.reduce = lambda sheet, n, *a: json.dumps(table) if n == 2 else honest(sheet, n, *a)
 """
-    assert mark(runner, [*SOLVED, TASK_1, code(huge)], memory_mb=700).passed() == ALL - {2}
+    assert mark(runner, [*SOLVED, code(huge)], memory_mb=700).passed() == ALL - {2}

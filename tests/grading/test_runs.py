@@ -54,7 +54,9 @@ def new_out(sources, tmp_path):
 
     def new_out(name="out"):
         keep = shutil.ignore_patterns("inbox.json", "received", "written.json", "marks.json")
-        shutil.copytree(sources[0].parent / "out/.grading", tmp_path / name / ".grading", ignore=keep)
+        shutil.copytree(
+            sources[0].parent / "out/.grading", tmp_path / name / ".grading", ignore=keep
+        )
         return tmp_path / name
 
     return new_out
@@ -169,13 +171,18 @@ def released(tmp_path):
 @pytest.mark.parametrize("names_them_again", [True, False])
 def test_a_folder_of_release_0_1_keeps_its_marks(course, released, tmp_path, names_them_again):
     out, before = tmp_path / "out", scores(released)
-    assert {status for status, _ in before.values()} == {"graded", "to mark", "missing", "unreadable"}
-    late = write_folder(tmp_path / "late", {"new_9_909_a.ipynb": samples.attempt(SHEET, 0)})
+    assert {status for status, _ in before.values()} == {
+        "graded",
+        "to mark",
+        "missing",
+        "unreadable",
+    }
+    late = write_folder(tmp_path / "late", {"newman_9_909_a.ipynb": samples.attempt(SHEET, 0)})
     with pytest.raises(SystemExit, match="Give --roster"):
         grade(course, late, out)
     given = [tmp_path / "in"] * names_them_again + [late]
     after = scores(grade(course, given, out, "--roster", tmp_path / "roster.csv"))
-    assert after.pop("new")[0] == "to check" and after == before
+    assert after.pop("newman")[0] == "to check" and after == before
     assert "Say why" in (out / "feedback/01/Lee_Ann.html").read_text()
     assert "You used the mean" in (out / "feedback/01/Roy_Cy.html").read_text()
 

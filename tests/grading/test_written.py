@@ -19,7 +19,9 @@ def after_answer(letter, cell, notebook=SHEET.cells):
 
 
 def with_b(text, notebook):
-    return replaced("**Answer B.**\n\n*Write your answer here.*", f"**Answer B.**\n\n{text}", notebook)
+    return replaced(
+        "**Answer B.**\n\n*Write your answer here.*", f"**Answer B.**\n\n{text}", notebook
+    )
 
 
 @pytest.mark.parametrize(

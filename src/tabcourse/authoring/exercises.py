@@ -42,6 +42,22 @@ def worked_in(sheet: Path, fresh: NotebookNode) -> bool:
     return _text_digest(notebook) not in (generated, _text_digest(fresh))
 
 
+def earlier_lines(checks: Path, number: str) -> Path:
+    """The file of lines that a sheet once had, which the grader mustn't take for a student's."""
+    return checks / "earlier" / f"sheet_{number}.txt"
+
+
+def _keep_dropped_lines(course: Course, path: Path, fresh: NotebookNode) -> None:
+    def lines(notebook: NotebookNode) -> set[str]:
+        return {line for cell in notebook.cells for line in cell.source.splitlines() if line}
+
+    if path.exists() and (dropped := lines(read(path)) - lines(fresh)):
+        record = earlier_lines(course.checks, path.name[:2])
+        record.parent.mkdir(parents=True, exist_ok=True)
+        with record.open("a", encoding="utf-8", newline="\n") as file:
+            file.writelines(f"{line}\n" for line in sorted(dropped))
+
+
 def regenerate(course: Course, solutions: list[Path]) -> list[str]:
     """Write the sheets of these solutions. Returns a note on each one left as it was."""
     sheets = {course.sheet_of(solution): generate(solution) for solution in solutions}
@@ -53,5 +69,6 @@ def regenerate(course: Course, solutions: list[Path]) -> list[str]:
                 "`tabcourse lab` copies it into work/; delete it after that."
             )
         else:
+            _keep_dropped_lines(course, path, sheet)
             write(path, sheet)
     return notes

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from tabcourse import data
-from tabcourse.checks.statements import assigned, mentioned
+from tabcourse.checks.statements import assigned, used
 from tabcourse.data.draws import draw_rows
 
 
@@ -39,6 +39,6 @@ class Given:
         for place in range(before):
             if place in self._waiting and names & self._waiting[place][1]:
                 statement = self._waiting[place][0]
-                self._make(mentioned(statement), before=place)
+                self._make(used(statement), before=place)
                 exec(compile(ast.Module([statement], []), "<the sheet>", "exec"), self._variables)
                 del self._waiting[place]

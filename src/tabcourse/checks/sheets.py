@@ -51,10 +51,7 @@ class Sheet:
         sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(self.folder)]
         return getattr(importlib.import_module(f"{package}.{half}.{module}"), name, None)
 
-    def _answers(self, task: Task, namespace: Mapping[str, Any], given: Given) -> dict[str, Any]:
-        # The check whose variables are most nearly all there is the one for the student's sheet.
-        check = min(task.variables, key=lambda c: len(set(task.variables[c]) - set(namespace)))
-        variables = {name: namespace.get(name, ...) for name in task.variables[check]}
+    def _answers(self, check: str, variables: dict[str, Any], given: Given) -> dict[str, Any]:
         if blank := [name for name, value in variables.items() if is_blank(value)]:
             raise NotAttempted(*blank)
         probe = self._function("probes", check)
@@ -69,10 +66,14 @@ class Sheet:
     ) -> str:
         """The student's answer as JSON. Runs in the student's process, and never raises."""
         task = self.tasks[number]
-        found = {"failure": (failures or Failures()).worst(task.all_names)}
+        # The check whose variables are most nearly all there is the one for the student's sheet.
+        check = min(task.variables, key=lambda c: len(set(task.variables[c]) - set(namespace)))
+        variables = {name: namespace.get(name, ...) for name in task.variables[check]}
+        names = variables if variables.keys() <= namespace.keys() else task.all_names
+        found = {"failure": (failures or Failures()).worst(names)}
         try:
             with warnings.catch_warnings(action="ignore"):
-                return plain.dumps(found | self._answers(task, namespace, given))
+                return plain.dumps(found | self._answers(check, variables, given))
         except NotAttempted as blank:
             return plain.dumps(found | {"blank": blank.args or task.names})
         except Mistake as mistake:

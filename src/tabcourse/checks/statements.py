@@ -35,5 +35,10 @@ def seemingly_assigned(cell: str) -> set[str]:
     return set(re.findall(r"\w+", " ".join(map(" ".join, targets))))
 
 
-def mentioned(statement: ast.stmt) -> set[str]:
-    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+def used(statement: ast.stmt) -> set[str]:
+    """The names that it reads."""
+    nodes = list(ast.walk(statement))
+    nodes = [n.target for n in nodes if isinstance(n, ast.AugAssign)] + [
+        n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Load)
+    ]
+    return {node.id for node in nodes if isinstance(node, ast.Name)}

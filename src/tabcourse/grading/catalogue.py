@@ -56,7 +56,7 @@ class Exercise:
     @cached_property
     def own_lines(self) -> set[str]:
         """The lines that aren't a student's: this sheet's, and those of its earlier releases."""
-        earlier = self.checks.folder / "earlier" / f"sheet_{self.number}.txt"
+        earlier = exercises.earlier_lines(self.checks.folder, self.number)
         text = earlier.read_text(encoding="utf-8") if earlier.is_file() else ""
         return notebooks.lines([*self.cells, Cell(False, text)])
 

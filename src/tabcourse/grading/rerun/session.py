@@ -14,7 +14,7 @@ from tabcourse.grading.rerun import stand_ins
 from tabcourse.grading.rerun.progress import Interrupted, Progress
 
 # Errors that say more about the grader's machine than about the student's work.
-_FOREIGN = (ImportError, OSError, MemoryError, EOFError)
+_FOREIGN = (ImportError, OSError, MemoryError, EOFError, Interrupted)
 # What Colab's Python and IPython accept, and the grader's may not.
 _NEWER_SYNTAX = re.compile(r"""(?i:\b(rf|fr?)["'])|\bawait |^type |^(def|class) \w+\[""")
 _F_STRING = re.compile(
@@ -101,14 +101,16 @@ class Session:
         cell.started = True
         before = dict(self.variables) if cell.text in self._untouched else {}
         ran: list[tuple[set[str], str]] = []
+        unset: dict[str, str] = {}
         if cell.fault:
             message = self._report(f"{cell.name} couldn't be run.", cell.fault)
             ran.append((statements.seemingly_assigned(cell.text), message))
         for place, node in cell.statements.items():
             # What is worked out from a variable that an error left unset is no newer than it is.
-            inherited = [error for names, error in ran if names & statements.mentioned(node)]
+            inherited = [unset.get(name, "") for name in statements.used(node)]
             error = self._run_statement(place, node, cell) or max(inherited, default="")
             ran.append((statements.assigned(node), error))
+            unset |= dict.fromkeys(ran[-1][0], error)
         # A student who filled in a copy of a cell may have left the blank one further down.
         for name, value in before.items():
             if name in self._answers or self.variables.get(name) is ...:
