@@ -13,12 +13,39 @@ def kept(rows):
     return f"k = {rows}\nflat_loss_ratio = k.cost.sum() / k.Exposure.sum() / flat_price"
 
 
+def tariff(rows):
+    return (
+        f"sums = {rows}.groupby(band({rows}))[['cost', 'Exposure']].sum()\n"
+        "my_price = (sums.cost / sums.Exposure)[band(test)].to_numpy()"
+    )
+
+
+def glm(columns="features(r)"):
+    return (
+        "from sklearn.linear_model import PoissonRegressor\n"
+        f"x = lambda r: ({columns}).astype(float)\n"
+        "fitted = PoissonRegressor(solver='newton-cholesky')\n"
+        "fitted.fit(x(train), train.cost / train.Exposure, train.Exposure)\n"
+        "my_price = fitted.predict(x(test))"
+    )
+
+
 class TestSheet(SheetCases):
     number = "17"
     answers = {
         1: Answers(
-            right=[join(), join(end=".fillna(0).tolist()")],
+            right=[
+                "def capped_cost(rows, c, cap):\n"
+                " return [c.ClaimAmount[c.IDpol == i].clip(upper=cap).sum() for i in rows.IDpol]",
+                join(end=".fillna(0).set_axis(rows.IDpol)"),
+                join(),
+                join(end=".fillna(0).tolist()"),
+            ],
             wrong={
+                join().replace("c, cap):", "_, cap, c=claims):"): "`claims` that it is given",
+                join("c.ClaimAmount.clip(upper=10_000)"): "the `cap`",
+                join(how="outer"): "one for each",
+                join().replace("rows.merge", "rows.sort_values('IDpol').merge"): "order",
                 join(end=""): "NaN",
                 join(how="inner"): "keep the policies",
                 join("c.ClaimAmount", end=".fillna(0).clip(upper=cap)"): "each policy's sum",
@@ -26,15 +53,29 @@ class TestSheet(SheetCases):
             },
         ),
         2: Answers(
-            right=["loss_ratio = test.cost.mean() / np.mean(test.Exposure * colleague_price)"],
+            right=[
+                "loss_ratio = sum(test.cost) / np.dot(colleague_price, test.Exposure)",
+                "loss_ratio = test[['cost']].sum() / (colleague_price @ test.Exposure)",
+                "loss_ratio = test.cost.mean() / np.mean(test.Exposure * colleague_price)",
+            ],
             wrong={
+                "loss_ratio = train.cost.sum() / (colleague_price @ test.Exposure)": "of `test`",
+                "loss_ratio = (test.cost / test.Exposure / colleague_price).mean()": "of ratios",
                 "loss_ratio = test.cost.sum() / colleague_price.sum()": "whole year",
                 "loss_ratio = 1 / loss_ratio": "upside down",
             },
         ),
         3: Answers(
-            right=["my_price = pd.Series(rival_price, index=test.index)"],
+            right=[
+                glm(),
+                "my_price = my_price * flat_price / my_price.mean()",
+                "my_price = pd.Series(rival_price, index=test.index)",
+            ],
             wrong={
+                tariff("test"): "`train` alone",
+                "my_price = my_price * sum(test.cost) / (my_price @ test.Exposure)": "earn exactly",
+                glm("features(r).assign(n=r.ClaimNb > 0)"): "too good",
+                "my_price = pd.Series(my_price, test.index).sort_index().values": "order",
                 "my_price = my_price * test.Exposure": "price of a whole year",
                 "my_price = colleague_price": "balances",
                 "my_price = np.full(len(test), flat_price)": "Your Gini",
@@ -43,7 +84,18 @@ class TestSheet(SheetCases):
             },
         ),
         4: Answers(
-            right=[kept("test[test.BonusMalus.values > 50]")],
-            wrong={kept("test[rival_price < flat_price]"): "who leave", kept("test"): "before"},
+            right=[
+                kept("test.loc[~(rival_price < flat_price)]"),
+                "flat_loss_ratio = np.average(stays.cost / stays.Exposure, None, stays.Exposure)"
+                " / flat_price",
+                kept("test[test.BonusMalus.values > 50]"),
+            ],
+            wrong={
+                kept("train[band(train) > 0]"): "rows of `test`",
+                "flat_loss_ratio = 1 / flat_loss_ratio": "upside down",
+                "flat_loss_ratio = stays.cost.mean() / flat_price": "whole years",
+                kept("test[rival_price < flat_price]"): "who leave",
+                kept("test"): "before",
+            },
         ),
     }

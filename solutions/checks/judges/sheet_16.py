@@ -11,17 +11,14 @@ from tabcourse.checks.given import Given
 
 from ..probes.sheet_16 import TRIAL_CLAIMS
 
-# Dividing by n or by n - 1, about zero or about the residuals' mean, are all fair estimates of s.
-SPREAD_RTOL = 0.06
-
 
 def _cost(rows: pd.DataFrame) -> float:
     return rows.payment.sum() / rows.claims.sum()
 
 
-def _spread(table: pd.DataFrame) -> float:
+def _scaled_residuals(table: pd.DataFrame) -> pd.Series:
     rows = table[table.claims > 0]
-    return np.sqrt(np.mean((rows.payment - _cost(table) * rows.claims) ** 2 / rows.claims))
+    return (rows.payment - _cost(table) * rows.claims) / np.sqrt(rows.claims)
 
 
 def task_1(given: Given, cost_per_claim: Any) -> None:
@@ -29,10 +26,11 @@ def task_1(given: Given, cost_per_claim: Any) -> None:
     expect.match(
         expect.number(cost_per_claim, "cost_per_claim"),
         _cost(table),
-        "Divide the total of all payments by the total number of claims.",
+        "Divide the total of all payments by the total number of claims, in `table`.",
         ((table.payment / table.claims).mean(), "That is a mean of ratios. Use total over total."),
         (1 / _cost(table), "That is upside down. Put the payments on top."),
         (table.payment.mean(), "That is the payment of the average row, not of one claim."),
+        (1000 * _cost(table), "That is in kronor. Keep the table's unit, thousands of kronor."),
     )
 
 
@@ -56,26 +54,34 @@ def task_2(given: Given, fold_maes: Any) -> None:
             [mae(seen, seen) for seen, _ in folds],
             "Those are training errors. Score the held-out rows.",
         ),
+        (np.sort(right), "The errors are right, but keep them in the order of the folds."),
         (-right, "Those are scikit-learn's negated scores. Change their sign."),
     )
 
 
-def task_3(given: Given, far_predictions: Any, asked: Any) -> None:
-    found = expect.array(far_predictions, "far_predictions", (5,))
+def task_3(given: Given, far_predictions: Any, asked: Any, seen: Any) -> None:
+    table = given.table
     expect.that(
-        len(np.unique(found)) == 5,
-        "Some of your predictions are identical. Fit a new model for each, with its own seed.",
+        all(
+            expect.close(one, [len(table), table.claims.max(), table.payment.max()]) for one in seen
+        ),
+        "Fit each model to all of `x` and `y`, in that order and unscaled.",
+    )
+    asked = expect.array(asked, "predict([[1000]])", (5,))
+    expect.that(
+        len(np.unique(asked)) == 5,
+        "Some of your models are identical. Fit a new model for each, with its own seed.",
     )
     # Extrapolation is erratic, which is the lesson, so only the middle prediction is held to this.
     expect.that(
-        given.table.payment.max() < np.median(found) < 5 * 1000 * _cost(given.table),
-        "These aren't the size of a payment for 1,000 claims, in thousands of kronor. Pass "
-        "`[[1000]]` unscaled, and use what `predict` returns as it is.",
+        table.payment.max() < np.median(asked) < 5 * 1000 * _cost(table),
+        "Your models' payments for 1,000 claims are far from recipe D's. Use `recipe_d` unchanged.",
     )
     expect.match(
-        np.sort(found),
-        np.sort(expect.array(asked, "predict([[1000]])", (5,))),
-        "These aren't what the models in `far_models` predict for 1,000 claims.",
+        np.sort(expect.array(far_predictions, "far_predictions", (5,))),
+        np.sort(asked),
+        "These aren't what the five models in `far_models` predict for 1,000 claims. Pass "
+        "`[[1000]]` unscaled, and use what `predict` returns as it is.",
     )
 
 
@@ -90,7 +96,8 @@ def task_4(given: Given, result: Any) -> None:
     expect.match(
         (low + high) / 2,
         _cost(given.table) * TRIAL_CLAIMS,
-        "The middle of the interval should be `cost_per_claim * claims`. Don't clip it at zero.",
+        "The middle of the interval should be `cost_per_claim * claims`, so task 1 must pass "
+        "first. Don't clip the limits at zero.",
     )
     margin, roots = (high - low) / 2, np.sqrt(TRIAL_CLAIMS)
     expect.match(
@@ -102,15 +109,22 @@ def task_4(given: Given, result: Any) -> None:
             "Your width is the same for every group. Multiply by `np.sqrt(claims)`.",
         ),
     )
-    spread = _spread(given.table)
+    scaled = _scaled_residuals(given.table)
+    total, count = (scaled**2).sum(), len(scaled)
+    spread = np.sqrt(total / count)
+    # Dividing by n or by n - 1, about zero or about the residuals' mean, are all fair estimates.
+    fair = [spread, np.sqrt(total / (count - 1)), scaled.std(ddof=0), scaled.std(ddof=1)]
     expect.match(
         margin[0],
-        1.96 * spread,
-        "The shape is right but `s` isn't. Divide each residual by the square root of its claims, "
-        "then square, average and take the root.",
-        (spread, "That is one standard deviation each way. Multiply by 1.96."),
+        min(1.96 * np.array(fair), key=lambda one: abs(one - margin[0])),
+        "The shape is right but the width isn't. It is 1.96 times `s`. For `s`, divide each "
+        "residual by the square root of its claims, then square, average and take the root.",
+        *((s, "That is one standard deviation each way. Multiply by 1.96.") for s in fair),
         (1.96 * spread**2, "Your `s` is a variance. Take its square root."),
-        rtol=SPREAD_RTOL,
+        (
+            1.96 * np.sqrt(total / len(given.table)),
+            "Your average counts the row with no claims. Leave it out.",
+        ),
     )
 
 

@@ -17,23 +17,32 @@ GINI_OF_A_LEAK = 0.6
 
 def task_1(given: Given, result: Any) -> None:
     rows, claims = trial(given)
-    if isinstance(result, pd.Series | np.ndarray) and result.ndim == 1:
-        expect.that(not pd.isna(result).any(), "The policies with no claim got NaN. They cost 0.")
-        expect.that(
-            len(result) == len(rows),
-            f"Given {len(rows)} policies, you returned {len(result)} numbers. Sum the claims by "
-            "policy before you join, and keep the policies that have none.",
-        )
 
-    def per_policy(amounts: pd.Series) -> pd.Series:
-        return rows.IDpol.map(amounts.groupby(claims.IDpol).sum()).fillna(0)
+    def per_policy(amounts: pd.Series, ids: pd.Series = claims.IDpol) -> pd.Series:
+        return rows.IDpol.map(amounts.groupby(ids).sum()).fillna(0)
 
     amounts = claims.ClaimAmount
     right = per_policy(amounts.clip(upper=TRIAL_CAP))
+    if isinstance(result, pd.Series | np.ndarray) and result.ndim == 1:
+        expect.that(
+            len(result) == len(rows),
+            f"Given {len(rows)} policies, you returned {len(result)} numbers. Give one for each of "
+            "`rows`: sum the claims by policy before you join, and keep the policies that have "
+            "none.",
+        )
+        expect.that(
+            not np.array_equal(pd.isna(result), right == 0),
+            "The policies with no claim got NaN. They cost 0.",
+        )
     expect.match(
         expect.array(result, "capped_cost(rows, claims, cap)", right.shape),
         right,
-        "Limit each claim to `cap`, sum by `IDpol`, and give the sums in the order of `rows`.",
+        "Use the `claims` and the `cap` that you are given. Limit each claim to the cap, sum by "
+        "`IDpol`, and give the sums in the order of `rows`.",
+        (
+            per_policy(given.claims.ClaimAmount.clip(upper=TRIAL_CAP), given.claims.IDpol),
+            "Your function always reads the sheet's table. Use the `claims` that it is given.",
+        ),
         (per_policy(amounts), "Nothing was capped. Use the `cap` that the function is given."),
         (
             per_policy(amounts).clip(upper=TRIAL_CAP),
@@ -53,7 +62,7 @@ def task_2(given: Given, loss_ratio: Any) -> None:
     expect.match(
         expect.number(loss_ratio, "loss_ratio"),
         right,
-        "Divide the total `cost` of `test` by the total of price times exposure.",
+        "Divide the total `cost` of `test` by its total of `colleague_price` times exposure.",
         (test.cost.sum() / price.sum(), "You charged every policy for a whole year. Use exposure."),
         (1 / right, "That is upside down. Put the cost on top."),
         (
@@ -66,29 +75,34 @@ def task_2(given: Given, loss_ratio: Any) -> None:
 def task_3(given: Given, my_price: Any) -> None:
     test = given.test
     price = expect.array(my_price, "my_price", (len(test),))
-    expect.that((price > 0).all(), "Some prices are zero or negative. Use an exponential output.")
+    expect.that((price > 0).all(), "Some prices are zero or negative. Try an exponential output.")
+    found, rival = (gini(test.cost, p, test.Exposure) for p in (price, given.colleague_price))
+    expect.that(
+        found < GINI_OF_A_LEAK,
+        f"A Gini of {found:.2f} is too good. Your prices have seen `ClaimNb` or the test costs.",
+    )
     short = test.Exposure.to_numpy() < 0.1
     expect.that(
         0.5 < price[short].mean() / price[~short].mean() < 2,
         "Your prices depend heavily on exposure. Give the price of a whole year, and don't use "
         "`Exposure` as a feature.",
     )
-    level = np.average(price, weights=test.Exposure)
-    expect.that(
-        abs(level / given.flat_price - 1) <= 0.1,
-        f"Your prices average {level:,.2f} a year of cover, and the training rows cost "
-        f"{given.flat_price:,.2f}. Check that frequency is per year, that you multiplied by a "
-        "mean cost, and that the total balances on `train`.",
-    )
-    found, rival = (gini(test.cost, p, test.Exposure) for p in (price, given.colleague_price))
-    expect.that(
-        found < GINI_OF_A_LEAK,
-        f"A Gini of {found:.2f} is too good. Your prices have seen `ClaimNb` or the test costs.",
-    )
     expect.that(
         found >= rival - GINI_ALLOWANCE,
         f"Your Gini is {found:.3f}, and your colleague's is {rival:.3f}. Use `BonusMalus`, scale "
         "the inputs, and keep the order of `test`'s rows.",
+    )
+    level = np.average(price, weights=test.Exposure)
+    expect.that(
+        not expect.close(price @ test.Exposure, test.cost.sum(), rtol=1e-5),
+        "Your prices earn exactly the test costs, so they have seen them. Use `train` alone.",
+    )
+    # The task's "average" can be read as by year of cover or by policy.
+    expect.that(
+        any(abs(mean / given.flat_price - 1) <= 0.1 for mean in (level, price.mean())),
+        f"Your prices average {level:,.2f} a year of cover, and the training rows cost "
+        f"{given.flat_price:,.2f}. Check that frequency is per year, that you multiplied by a "
+        "mean cost, and that the total balances on `train`.",
     )
 
 
@@ -106,5 +120,6 @@ def task_4(given: Given, flat_loss_ratio: Any) -> None:
         "times their exposure.",
         (ratio(given.test[~stays]), "Those are the customers who leave: the rival is cheaper."),
         (ratio(given.test), "That is the ratio before anybody has left."),
+        (1 / ratio(kept), "That is upside down. Put the cost on top."),
         (kept.cost.mean() / given.flat_price, "You charged for whole years. Use exposure."),
     )

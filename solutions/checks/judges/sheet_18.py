@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import xlogy
+from scipy.stats import chi2
 
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
-from ..probes.sheet_18 import TRIAL_INPUTS, TRIAL_SCORES, trial
+from ..probes.sheet_18 import STRETCH, TRIAL_INPUTS, TRIAL_SCORES, trial
+from .premiums import for_each, misfit
 
 # Policies at 62 claim about four times as often as those at 60.
 TOOTH = 1.8
@@ -38,18 +40,19 @@ def task_1(given: Given, result: Any) -> None:
         expect.that(got == wanted, f"`snap` turns {score} into {got:g}. {reason}")
 
 
-def task_2(given: Given, model: Any, untrained: Any) -> None:
-    network = expect.network(model, "build(n_features)")
-    expect.that(network.loss == "poisson", 'Compile the model with `loss="poisson"`.')
+def task_2(given: Given, model: Any, untrained: Any, moved: Any, stretched: Any) -> None:
+    network, width = expect.network(model, "build(n_features)"), TRIAL_INPUTS.shape[1]
+    expect.that("poisson" in (network.loss or ""), 'Compile the model with `loss="poisson"`.')
     kernels = [layer.weights[0] for layer in network.of_kind("Dense")]
-    from_inputs = [kernel for kernel in kernels if len(kernel) == TRIAL_INPUTS.shape[1]]
-    hidden = [kernel for kernel in from_inputs if kernel.shape[1] > 1]
+    hidden = [kernel for kernel in kernels if len(kernel) == width and kernel.shape[1] > 1]
+    relu = "One path needs a hidden layer of ReLU units."
+    activations = {kind for units, kind in network.dense if units > 1}
+    # A ReLU can also be applied in ways that leave no name, so the rates are tested below as well.
+    expect.that(hidden and activations <= {"relu", "linear", "custom"}, relu)
+    # One unit on the hidden units and the inputs side by side is the same sum of two paths.
+    skip_widths = {width, *(width + units for units, _ in network.dense if units > 1)}
     expect.that(
-        hidden and any(kind == "relu" for _, kind in network.dense),
-        "One path needs a hidden layer of ReLU units.",
-    )
-    expect.that(
-        len(hidden) < len(from_inputs),
+        any(len(kernel) in skip_widths and kernel.shape[1] == 1 for kernel in kernels),
         "There is no skip connection: add a `Dense(1)` that is applied to the inputs themselves.",
     )
     expect.that(
@@ -66,64 +69,90 @@ def task_2(given: Given, model: Any, untrained: Any) -> None:
         rates[0],
         given.base_rate,
         "The untrained model should predict `base_rate` times the exponential of the sum.",
+        (0, "The model starts at zero. Take the exponential of the sum, and then multiply."),
         (1, "The model starts at exp(0) = 1. Multiply by `base_rate`."),
         (np.log(given.base_rate), "The model returns a log rate. Take the exponential."),
     )
+    logs, stretched_logs = (np.log(np.ravel(r) / given.base_rate) for r in (moved, stretched))
+    expect.that(
+        logs.any() and expect.close(stretched_logs, STRETCH * logs, atol=1e-4),
+        "The model starts at `base_rate`, but its log rate isn't the sum of the two paths. Give "
+        "their last units no activation, add them, and take the exponential of that sum.",
+    )
+    forwards, backwards, middle = logs.reshape(3, -1)
+    expect.that(not expect.close(forwards + backwards, 2 * middle, atol=1e-4), relu)
+
+
+def _rates(given: Given, value: Any, name: str, rows: pd.DataFrame) -> np.ndarray:
+    """The annual rates that a model learned from `train` gives to these validation rows."""
+    rates = for_each(value, name, rows.index)
+    expect.that(
+        (rates > 0).all(),
+        f"`{name}` should be rates above zero. If they are logarithms, take the exponential.",
+    )
+    expect.that(
+        rates[rows.Exposure < 0.1].mean() > 0.5 * rates.mean(),
+        f"`{name}` holds expected claims. Give annual rates: don't multiply by exposure.",
+    )
+    level = np.average(rates, weights=rows.Exposure) / given.base_rate
+    expect.that(
+        0.75 < level < 1.3,
+        f"`{name}` averages {level:.2f} times the base rate. Give annual rates: train on "
+        "`ClaimNb / Exposure`, with `Exposure` as the sample weight.",
+    )
+    expect.that(
+        _deviances(rows, rates).mean() < _deviances(rows, given.base_rate).mean() - 0.5,
+        f"`{name}` scores little better than the constant model, or worse. Predict for "
+        "`validation`, and keep the order of its rows. If you did, train for longer.",
+    )
+    expected = rates * rows.Exposure
+    expected *= rows.ClaimNb.sum() / expected.sum()  # the level wanders from batch to batch
+    left, size = misfit(given.encode(rows), rows.ClaimNb, expected)
+    expect.that(
+        left > chi2.ppf(0.005, size - 1),
+        f"`{name}` fits the validation claims better than chance allows. Learn from `train` alone.",
+    )
+    return rates
 
 
 def task_3(given: Given, full_rates: Any, snapped_rates: Any) -> None:
     rows = given.validation
-    constant_score = _deviances(rows, given.base_rate).mean()
+    snapped_rows = rows.assign(BonusMalus=_snap(given, rows.BonusMalus.to_numpy()))
 
-    def tooth(value: Any, name: str) -> float:
-        """Checks one model's rates, and returns their mean at a score of 62 over that at 60."""
-        rates = expect.array(value, name, (len(rows),))
-        expect.that((rates > 0).all(), f"`{name}` should be rates above zero, not logarithms.")
-        expect.that(
-            rates[rows.Exposure < 0.1].mean() > 0.5 * rates.mean(),
-            f"`{name}` holds expected claims. Give annual rates: don't multiply by exposure.",
-        )
-        level = np.average(rates, weights=rows.Exposure) / given.base_rate
-        expect.that(
-            0.7 < level < 1.3,
-            f"`{name}` averages {level:.2f} times the base rate. Give annual rates: train on "
-            "`ClaimNb / Exposure`, with `Exposure` as the sample weight.",
-        )
-        expect.that(
-            _deviances(rows, rates).mean() < constant_score - 0.5,
-            f"`{name}` scores little better than the constant model, or worse. Train for longer, "
-            "and keep the order of `validation`'s rows.",
-        )
-        return rates[rows.BonusMalus == 62].mean() / rates[rows.BonusMalus == 60].mean()
+    def at(score: int, rates: np.ndarray) -> float:
+        return rates[rows.BonusMalus == score].mean()
 
+    full = _rates(given, full_rates, "full_rates", rows)
     expect.that(
-        tooth(full_rates, "full_rates") > TOOTH,
+        at(62, full) > TOOTH * at(60, full),
         "`full_rates` hardly tells a score of 62 from one of 60. That model should see the scores "
         "as they are.",
     )
+    snapped = _rates(given, snapped_rates, "snapped_rates", snapped_rows)
     expect.that(
-        tooth(snapped_rates, "snapped_rates") < TOOTH,
+        at(62, snapped) < TOOTH * at(60, snapped),
         "`snapped_rates` still tells a score of 62 from one of 60. Snap both sets of rows.",
     )
-    at_60 = np.ravel(snapped_rates)[rows.BonusMalus == 60].mean()
+    twins = snapped_rows.assign(rate=snapped).groupby([*OTHER_FACTORS, "BonusMalus"], observed=True)
     expect.that(
-        at_60 > 1.25 * np.ravel(full_rates)[rows.BonusMalus == 60].mean(),
+        np.allclose(twins.rate.min(), twins.rate.max(), rtol=1e-3),
+        "Policies that are identical once snapped get different `snapped_rates`. Snap "
+        "`validation` too before you predict, with a `snap` that passes task 1.",
+    )
+    expect.that(
+        at(60, snapped) > 1.25 * at(60, full),
         "The snapped network prices a 60 as if no 62 had ever been moved there. Train it on "
         "snapped rows too.",
-    )
-    twins = rows.assign(
-        BonusMalus=_snap(given, rows.BonusMalus.to_numpy()), rate=np.ravel(snapped_rates)
-    ).groupby([*OTHER_FACTORS, "BonusMalus"], observed=True)["rate"]
-    expect.that(
-        np.allclose(twins.min(), twins.max(), rtol=1e-3),
-        "Policies that are identical once snapped get different `snapped_rates`. Snap "
-        "`validation` too before you predict.",
     )
 
 
 def task_4(given: Given, result: Any) -> None:
     answers = expect.several(result, "score_gap(rows, first_rates, second_rates)", 3)
     gap, low, high = map(expect.number, answers, ["gap", "low", "high"])
+    expect.that(
+        low < gap < high,
+        "Return the difference, then the low end, then the high end, all on the same scale.",
+    )
     rows, *rates = trial(given)
     first, second = (_deviances(rows, r) for r in rates)
     whole_years = [_deviances(rows.assign(Exposure=1.0), r).mean() for r in rates]
@@ -132,18 +161,18 @@ def task_4(given: Given, result: Any) -> None:
     expect.match(
         gap,
         right,
-        "The first value should be the first model's mean deviance minus the second's, times 100.",
+        "The first value should be the mean deviance of `first_rates` on `rows` minus that of "
+        "`second_rates`, times 100.",
         (-right, "Your difference is the wrong way round. Take the first minus the second."),
         (whole_years[0] - whole_years[1], "Multiply the rates by exposure to get expected claims."),
         *((right / factor, scale) for factor in (2, 100, 200)),
         rtol=1e-3,
     )
-    expect.that(low < gap < high, "Return the difference, then the low end, then the high end.")
     margin = 1.96 * np.std(first - second) / np.sqrt(len(rows))
     expect.match(
         (high - low) / 2,
         margin,
-        "Go 1.96 standard errors of the policies' differences to each side.",
+        "Go 1.96 standard errors of the differences in `rows` to each side.",
         (margin / 1.96, "That is one standard error each way. Multiply by 1.96."),
         (margin * np.sqrt(len(rows)), "That is the spread of single policies. Divide by √n."),
         (

@@ -22,4 +22,4 @@ def task_2(given: Given, poisson_deviance: Any) -> dict[str, Any]:
 
 
 def task_4(given: Given, model: Any) -> dict[str, Any]:
-    return {"model": model, "rates": probes.predict(model, "model", given.x_validation)}
+    return {"model": model, "rates": probes.predict(model, "model", given.features)}

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
@@ -10,18 +11,15 @@ from tabcourse.checks.given import Given
 SHUFFLED = ["bonus", "zone"]  # two, so that a function must use the column that it is given
 
 
-def order(given: Given) -> np.ndarray:
-    return np.random.default_rng(0).permutation(len(given.validation))
+def trial(given: Given) -> tuple[pd.DataFrame, np.ndarray]:
+    """Other rows than `validation`, but as many, and an order that no common seed gives."""
+    count = len(given.validation)
+    return given.train.head(count), np.random.default_rng(1977).permutation(count)
 
 
 def task_4(given: Given, importance: Any) -> dict[str, Any]:
-    rises = [
-        probes.call(importance, "importance", given.validation, column, order(given))
-        for column in SHUFFLED
-    ]
-    rows = given.validation.copy()
-    importance(rows, SHUFFLED[0], order(given))
-    return {
-        "rises": rises,
-        "untouched": rows[given.FACTORS].equals(given.validation[given.FACTORS]),
-    }
+    rows, order = trial(given)
+    rises = [probes.call(importance, "importance", rows, column, order) for column in SHUFFLED]
+    lent = rows.copy()
+    importance(lent, SHUFFLED[0], order)
+    return {"rises": rises, "untouched": lent.equals(rows)}

@@ -10,15 +10,23 @@ from tabcourse.checks.given import Given
 TRIAL_CLAIMS = np.array([1, 4, 13, 50, 120])
 
 
+def _seen(model: Any) -> list[float]:
+    """What a fitted recipe's scalers remember: the number of rows, and the largest x and y."""
+    x_scaler, y_scaler = model.regressor_[0], model.transformer_
+    return [x_scaler.n_samples_seen_, x_scaler.data_max_[-1], y_scaler.data_max_[0]]
+
+
 def task_3(given: Given, far_models: Any, far_predictions: Any) -> dict[str, Any]:
+    try:
+        seen = [_seen(model) for model in far_models]
+    except (AttributeError, TypeError):
+        seen = []
     expect.that(
-        isinstance(far_models, list | tuple)
-        and len(far_models) == 5
-        and all(hasattr(model, "regressor_") for model in far_models),
+        len(seen) == 5,
         "`far_models` should be a list of five models from `recipe_d`, each of them fitted.",
     )
     asked = [model.predict(np.array([[1000]])) for model in far_models]
-    return {"far_predictions": far_predictions, "asked": asked}
+    return {"far_predictions": far_predictions, "asked": asked, "seen": seen}
 
 
 def task_4(given: Given, interval: Any) -> dict[str, Any]:

@@ -12,9 +12,14 @@ TRIAL_CAP = 1500
 
 
 def trial(given: Given) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Policies out of order, some with no claim and some with several, and their claims."""
+    """Policies out of order, some with no claim and some with several, and a table of claims.
+
+    The table has other policies' claims too, and its amounts are not the sheet's.
+    """
     rows = given.policies.sort_values("ClaimNb", kind="stable").iloc[np.r_[-1:-301:-1, :100]]
-    return rows, given.claims[given.claims.IDpol.isin(rows.IDpol)]
+    claims = given.claims
+    claims = claims[claims.IDpol.isin(rows.IDpol) | (claims.index % 100 == 0)]
+    return rows, claims.assign(ClaimAmount=1.125 * claims.ClaimAmount)
 
 
 def task_1(given: Given, capped_cost: Any) -> dict[str, Any]:
