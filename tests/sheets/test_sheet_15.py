@@ -65,7 +65,8 @@ class TestSheet(SheetCases):
                 " for name, g in homes.groupby('region', sort=False)}",
             ],
             wrong={
-                "region_kwh = learning.groupby('region').apply("
+                "region_kwh = learning.groupby('region')[['electricity_kwh', 'survey_weight']]"
+                ".apply("
                 "lambda g: np.average(g.electricity_kwh, weights=g.survey_weight))": "all of",
                 "region_kwh = homes.groupby('region').electricity_kwh.mean()": "Use the weights",
                 f"region_kwh = {WEIGHTED}.sum()": "totals",

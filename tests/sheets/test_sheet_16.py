@@ -67,7 +67,7 @@ class TestSheet(SheetCases):
         ),
         3: Answers(
             right=[
-                far("table[['claims']]", "table.payment"),
+                far("x[::-1].tolist()", "table.payment[::-1]"),
                 "far_predictions = pd.Series(far_predictions).sort_values()",
                 "far_models = [recipe_d(s).fit(x, y) for s in range(7, 12)]\n"
                 "far_predictions = [model.predict([[1e3]]) for model in far_models]",
