@@ -59,7 +59,7 @@ class TestSheet(SheetCases):
                 build(dense="1, 'softmax'"): "softmax",
                 build(dense="8"): "one unit",
                 build().replace("x.shape[1:]", "(2,)"): "should take 1",
-                build().replace("x.shape[1:]", "(1,)"): "had 3 column(s)",
+                build().replace("x.shape[1:]", "(1,)"): "should take 3",
                 build(adapt="n.adapt(x_train)"): "argument, `x`",
                 "plain = build_line\ndef build_line(x):\n m = plain(x)\n"
                 " m.compile('adam', 'mae')\n return m": "uncompiled",

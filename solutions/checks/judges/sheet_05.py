@@ -102,18 +102,31 @@ def task_4(given: Given, result: Any) -> None:
 
 
 def task_5(given: Given, total_ratio: Any) -> None:
-    median_fit = smf.quantreg(FORMULA, given.train).fit(q=0.5)
+    def median_fit(rows: pd.DataFrame) -> Any:
+        return smf.quantreg(FORMULA, rows).fit(q=0.5)
 
     def ratio(fit: Any, rows: pd.DataFrame = given.validation) -> float:
         return fit.predict(rows).sum() / rows.wage.sum()
 
+    found, fit = expect.number(total_ratio, "total_ratio"), median_fit(given.train)
+    right = ratio(fit)
+    # Other rows can give a ratio as near to the right one as another solver does.
+    expect.that(
+        expect.close(found, right, rtol=1e-5)
+        or not any(
+            expect.close(found, ratio(median_fit(rows)), rtol=1e-5)
+            for rows in (given.learning, given.wages, given.validation)
+        ),
+        "That line has seen the validation rows. Fit it on `train` alone.",
+    )
     expect.match(
-        expect.number(total_ratio, "total_ratio"),
-        ratio(median_fit),
+        found,
+        right,
         "Fit the twin of an MAE network on `train` alone. Divide the sum of its predictions for "
         "`validation` by the sum of those men's wages.",
         (ratio(smf.ols(FORMULA, given.train).fit()), "That is OLS, the twin of the MSE network."),
-        (100 * ratio(median_fit), "That is a percentage. Give the ratio itself."),
-        (1 / ratio(median_fit), "The ratio is upside down: put the predicted total on top."),
-        (ratio(median_fit, given.train), "That is the ratio for `train`. Use `validation`."),
+        (100 * right, "That is a percentage. Give the ratio itself."),
+        (1 / right, "The ratio is upside down: put the predicted total on top."),
+        (ratio(fit, given.train), "That is the ratio for `train`. Use `validation`."),
+        rtol=5e-4,
     )

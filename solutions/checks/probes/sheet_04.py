@@ -8,7 +8,6 @@ import pandas as pd
 
 from tabcourse.checks import expect, probes
 from tabcourse.checks.given import Given
-from tabcourse.checks.outcomes import Mistake
 
 BOTH = ["education", "experience"]
 GRID = np.arange(19.0).reshape(-1, 1)
@@ -28,10 +27,7 @@ def trials(given: Given) -> list[np.ndarray]:
 def task_1(given: Given, build_line: Any) -> dict[str, Any]:
     built = []
     for x in trials(given):
-        try:
-            model = probes.call(build_line, "build_line", x)
-        except Mistake as mistake:
-            raise Mistake(f"When `x` had {x.shape[1]} column(s): {mistake}") from mistake
+        model = probes.call(build_line, "build_line", x)
         if hasattr(model, "layers") and not model.built:  # with no Input, it has no weights yet
             model.build((None, x.shape[1]))
         built.append(model)

@@ -16,7 +16,7 @@ DESCENTS = [(0.03, 12), (0.05, 5)]  # learning rate and steps
 
 def points(given: Given) -> tuple[np.ndarray, np.ndarray]:
     """An x and a y that differ from the sheet's in number, mean and spread."""
-    return 0.8 * given.x[::2] + 0.3, given.y[::2] + 1
+    return 0.8 * given.x[::3] + 0.3, given.y[::3] + 1
 
 
 def searches(given: Given) -> list[tuple[np.ndarray, np.ndarray, list[float]]]:
