@@ -171,13 +171,16 @@ class TestSheet(SheetCases):
                 NESTED + "nested_rmses = -result['test_score']\n"
                 "chosen = [s.best_estimator_[-1].n_neighbors for s in result['estimator']]",
                 "nested_rmses, chosen = pd.Series(nested_rmses), np.array(chosen, dtype=float)",
-                "chosen = tuple(chosen)",
+                "del chosen_inner_rmses",  # the task as first set
             ],
             wrong={
                 NESTED + "nested_rmses = [-s.best_score_ for s in result['estimator']]": "inner",
                 NESTED + "best = tuned.fit(X, y).best_estimator_\n"
                 "nested_rmses = -cross_val_score(best, X, y, cv=folds, scoring=scoring)": "once",
                 "chosen = [3, 10, 20, 40, 80]": "best_params_",
+                "del chosen_inner_rmses; chosen = 5 * [10]": "best_params_",
+                "chosen_inner_rmses = 5 * [-inner_search.best_score_]": "one search",
+                "chosen_inner_rmses = nested_rmses": "`best_score_`",
                 "nested_rmses = -np.array(nested_rmses)": "Flip the sign",
                 "nested_rmses = np.square(nested_rmses)": "MSEs",
                 "chosen = [{'nearest__n_neighbors': n} for n in chosen]": "out of its",

@@ -192,7 +192,22 @@ def task_5(given: Given, honest_r2: Any) -> None:
     )
 
 
-def task_6(given: Given, nested_rmses: Any, chosen: Any) -> None:
+def task_6(given: Given, nested_rmses: Any, chosen: Any, chosen_inner_rmses: Any) -> None:
+    """Where every fold chooses alike, only the inner scores show which rows did the choosing."""
+    task_6_earlier(given, nested_rmses, chosen)
+    found = expect.array(chosen_inner_rmses, "chosen_inner_rmses", (5,))
+    right = np.array([-search.best_score_ for search in _nested(given)["estimator"]])
+    expect.that(np.ptp(found) > 0, "Those come from one search. Search within each outer fold.")
+    expect.match(
+        found,
+        right,
+        "Take `chosen_inner_rmses` from the `best_score_` of each outer fold's search, which sees "
+        "only that fold's training rows and splits them by `inner_folds`.",
+        (-right, NEGATED),
+    )
+
+
+def task_6_earlier(given: Given, nested_rmses: Any, chosen: Any) -> None:
     found = expect.array(nested_rmses, "nested_rmses", (5,))
     expect.that(
         not isinstance(chosen, list) or not any(isinstance(item, dict) for item in chosen),
