@@ -39,6 +39,17 @@ def test_tables_survive_the_trip():
     assert back["kind"] == "array"
 
 
+def test_a_series_of_one_element_arrays_is_numbers():
+    assert plain.loads(plain.dumps(pd.Series([np.ones(1), np.zeros(1)]))).tolist() == [1, 0]
+
+
+def test_an_activation_counts_as_a_layer_too():
+    from keras import Sequential, layers
+
+    model = Sequential([layers.Dense(3), layers.LeakyReLU(), layers.Dense(1)])
+    assert plain.loads(plain.dumps(model)).dense == [(3, "leakyrelu"), (1, "linear")]
+
+
 def test_a_keras_answer_is_judged_in_a_process_without_tensorflow():
     from keras import layers
 

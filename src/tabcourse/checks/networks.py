@@ -35,7 +35,7 @@ class Network:
         for layer in self.layers:
             if layer.kind == "Dense":
                 found.append((layer.config["units"], layer.config.get("activation", "custom")))
-            elif layer.kind in ("Activation", "ReLU", "Softmax") and found:
+            elif layer.kind.endswith(("Activation", "ReLU", "ELU", "Softmax")) and found:
                 found[-1] = (found[-1][0], layer.config.get("activation", layer.kind.lower()))
         return found
 

@@ -41,6 +41,8 @@ def _encode_array(array: np.ndarray) -> dict[str, Any]:
 
 
 def _encode_cell(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and value.size == 1:
+        value = value.item()
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, numbers.Real):

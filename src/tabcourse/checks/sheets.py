@@ -66,10 +66,11 @@ class Sheet:
     ) -> str:
         """The student's answer as JSON. Runs in the student's process, and never raises."""
         task = self.tasks[number]
-        # The check whose variables are most nearly all there is the one for the student's sheet.
-        check = min(task.variables, key=lambda c: len(set(task.variables[c]) - set(namespace)))
+        # Today's check, unless the notebook is a sheet of an earlier release.
+        defined = [check for check, names in task.variables.items() if set(names) <= set(namespace)]
+        check = min(defined or task.variables)
         variables = {name: namespace.get(name, ...) for name in task.variables[check]}
-        names = variables if variables.keys() <= namespace.keys() else task.all_names
+        names = variables if defined else task.all_names
         found = {"failure": (failures or Failures()).worst(names)}
         try:
             with warnings.catch_warnings(action="ignore"):

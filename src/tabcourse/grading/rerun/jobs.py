@@ -49,10 +49,10 @@ def _rerun(job: dict[str, Any], progress: Progress) -> None:
     given = sheet.given(job["draw"])
     wanted = {name for task in sheet.tasks.values() for name in task.all_names}
     session = Session(job["code"], job["sheet_code"], wanted, progress)
-    reduce = partial(
-        sheet.reduce, namespace=session.variables, given=given, failures=session.failures
-    )
     interim: dict[int, str] = {}
+
+    def reduce(number: int) -> str:
+        return sheet.reduce(number, session.variables, given, session.failures)
 
     def check(number: int) -> None:
         if job["at_checks"] and number in sheet.tasks:
