@@ -176,7 +176,8 @@ class TestSheet(SheetCases):
             wrong={
                 NESTED + "nested_rmses = [-s.best_score_ for s in result['estimator']]": "inner",
                 NESTED + "best = tuned.fit(X, y).best_estimator_\n"
-                "nested_rmses = -cross_val_score(best, X, y, cv=folds, scoring=scoring)": "once",
+                "nested_rmses = -cross_val_score(best, X, y, cv=folds, "
+                "scoring=scoring)": "best on all",
                 "chosen = [3, 10, 20, 40, 80]": "best_params_",
                 "del chosen_inner_rmses; chosen = 5 * [10]": "best_params_",
                 "chosen_inner_rmses = 5 * [-inner_search.best_score_]": "one search",

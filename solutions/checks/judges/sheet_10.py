@@ -229,7 +229,8 @@ def task_6_earlier(given: Given, nested_rmses: Any, chosen: Any) -> None:
         ),
         (
             lambda: -_scores(given, _search(given).fit(given.X, given.y).best_estimator_),
-            "`n_neighbors` was chosen once, using all the rows. Search within each outer fold.",
+            "Those are the scores of one `n_neighbors`, the best on all the rows. Search within "
+            "each outer fold, by RMSE on `inner_folds`.",
         ),
     )
     expect.match(
