@@ -50,6 +50,21 @@ def test_an_activation_counts_as_a_layer_too():
     assert plain.loads(plain.dumps(model)).dense == [(3, "leakyrelu"), (1, "linear")]
 
 
+def test_a_model_remembers_the_rows_of_its_fits():
+    import keras
+
+    checks.start(4), checks.start(4)
+    x, y = np.zeros((10, 1)), np.arange(10.0)
+    model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)])
+    model.compile("sgd", "mse")
+    model.fit(x, y, validation_split=0.2, verbose=0)
+    model.fit(x=x[:3], y=pd.Series(y[:3]), validation_data=(x, y), verbose=0)
+    assert plain.loads(plain.dumps(keras.Sequential([model]))).fits == [
+        {"given": 10, "rows": 8, "mean": 3.5},
+        {"given": 3, "rows": 3, "mean": 1},
+    ]
+
+
 def test_a_keras_answer_is_judged_in_a_process_without_tensorflow():
     from keras import layers
 

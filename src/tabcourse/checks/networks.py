@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from tabcourse.checks import fits
+
 _LOSS_NAMES = {"mae": "mean_absolute_error", "mse": "mean_squared_error"}
 
 
@@ -24,6 +26,7 @@ class Network:
     optimizer: str | None  # such as "Adam"
     learning_rate: float | None
     steps: int  # updates made since compiling
+    fits: list[dict[str, float]]  # see fits.of
 
     def of_kind(self, kind: str) -> list[Layer]:
         return [layer for layer in self.layers if layer.kind == kind]
@@ -74,4 +77,5 @@ def describe(model: Any) -> Network:
         optimizer=type(optimizer).__name__ if optimizer else None,
         learning_rate=float(np.asarray(optimizer.learning_rate)) if optimizer else None,
         steps=int(np.asarray(optimizer.iterations)) if optimizer else 0,
+        fits=fits.of(model),
     )

@@ -7,7 +7,7 @@ from typing import Any
 from IPython import get_ipython
 
 from tabcourse import verdicts
-from tabcourse.checks import sheets
+from tabcourse.checks import fits, sheets
 from tabcourse.checks.failures import Failures
 from tabcourse.checks.outcomes import Result
 from tabcourse.data import draws
@@ -71,6 +71,7 @@ class Checker:
 
 def start(number: str | int) -> Checker:
     """The checker for one sheet, such as `start("01")`."""
+    fits.watch()
     shell = get_ipython()
     if shell and _FAILURES.after_cell not in shell.events.callbacks["post_run_cell"]:
         shell.events.register("post_run_cell", _FAILURES.after_cell)

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from tabcourse.checks import fits
 from tabcourse.checks.probes import summarize
 from tabcourse.checks.sheets import Sheet
 from tabcourse.data import draws
@@ -58,6 +59,7 @@ def _rerun(job: dict[str, Any], progress: Progress) -> None:
         if job["at_checks"] and number in sheet.tasks:
             interim[number] = reduce(number)
 
+    fits.watch()
     stand_ins.install(session.variables, check)
     # So that a notebook which sets no seed is marked alike each time.
     random.seed(job["draw"] or 0)
