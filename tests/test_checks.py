@@ -58,7 +58,7 @@ def test_a_model_remembers_the_rows_of_its_fits():
     model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)])
     model.compile("sgd", "mse")
     model.fit(x, y, validation_split=0.2, verbose=0)
-    model.fit(x=x[:3], y=pd.Series(y[:3]), validation_data=(x, y), verbose=0)
+    model.fit(x=x[:3], y=y[:3], validation_data=(x, y), verbose=0)
     assert plain.loads(plain.dumps(keras.Sequential([model]))).fits == [
         {"given": 10, "rows": 8, "mean": 3.5},
         {"given": 3, "rows": 3, "mean": 1},

@@ -86,6 +86,10 @@ def _preload(modules: list[str]) -> None:
         else:
             with suppress(ImportError):  # a function's name, or a lack that the trial run reports
                 importlib.import_module(module)
+    if tensorflow := sys.modules.get("tensorflow"):
+        # On networks this small, rewriting each graph takes longer than it saves.
+        tensorflow.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
+    gc.set_threshold(100_000)  # tracing makes many objects, and little garbage
     gc.freeze()  # so that forks share these pages, and don't spend time collecting them
 
 
