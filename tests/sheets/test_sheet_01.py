@@ -142,6 +142,8 @@ class TestSheet(SheetCases):
             right=[
                 constant("np.median(t['wage'].to_numpy())"),
                 constant("t.wage.quantile(0.5)"),
+                constant("np.sort(t.wage)[len(t) // 2]"),
+                constant("t.wage.quantile(0.5, 'lower')"),
                 "from sklearn.dummy import DummyRegressor as Dummy\n"
                 + constant("Dummy(strategy='median').fit(t, t.wage).predict(v)"),
                 earlier("np.median(train.wage)"),
@@ -150,9 +152,10 @@ class TestSheet(SheetCases):
                 constant("t.wage.mean()"): "the mean",
                 constant("v.wage.median()"): "seen the validation",
                 constant("pd.concat([t, v]).wage.median()"): "seen the validation",
-                constant("wages.wage.median()"): "didn't come from `train`",
-                constant("learning.wage.median()"): "didn't come from `train`",
-                constant("test.wage.median()"): "didn't come from `train`",
+                constant("train.wage.median()"): "first argument",
+                constant("wages.wage.median()"): "first argument",
+                constant("learning.wage.median()"): "first argument",
+                constant("test.wage.median()"): "first argument",
                 constant("t.wage.median()", "t"): "MAE on `train`",
                 constant("t.wage.median()", "test"): "MAE on `test`",
                 constant("train.wage.median()", "validation"): "sheet's own split",
@@ -165,6 +168,8 @@ class TestSheet(SheetCases):
         6: Answers(
             right=[
                 lookup(),
+                lookup().replace("wage.median()", "wage.quantile(0.5, 'higher')"),
+                lookup().replace("wage.median()", "wage.quantile(0.5, 'lower')"),
                 lookup() + ".tolist()",
                 lookup() + ".to_frame()",
                 "d = train.groupby(keys).wage.median().to_dict()\nc = train.wage.median()\n"

@@ -59,7 +59,7 @@ class TestSheet(SheetCases):
             wrong={
                 "region_dummies = pd.get_dummies(regions, drop_first=True)": "Keep all four",
                 "region_dummies = regions.astype('category').cat.codes": "codes",
-                "region_dummies = pd.get_dummies(wages.region)": "rows of `train`",
+                "region_dummies = pd.get_dummies(wages.region)": "no others",
                 "region_dummies = pd.get_dummies(validation.region)": "rows of `train`",
                 "region_dummies = pd.get_dummies(np.sort(regions))": "in the order",
                 "region_dummies = pd.get_dummies(wages.region.head(len(train)))": "region",
@@ -90,6 +90,8 @@ class TestSheet(SheetCases):
                 "assign(pay=52 * train.wage)": "extra",
                 "features = features.filter(regex='^(?!part_time)')": "`part_time` needs",
                 "features = features.sort_index()": "row order",
+                "features = np.c_[train[['education', 'experience']], "
+                "features.drop(columns=['education', 'experience']).sort_index()]": "row order",
                 "features = pd.get_dummies(wages.iloc[:, 1:-1], drop_first=True)": "`train`'s rows",
             },
         ),

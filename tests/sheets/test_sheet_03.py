@@ -48,6 +48,7 @@ class TestSheet(SheetCases):
                 "p = pilot[columns].values\n"
                 "validation_scaled = (validation[columns].values - p.min(0)) / np.ptp(p, axis=0)",
                 "validation_scaled = validation_scaled.astype('float32').sort_index()",
+                "validation_scaled = validation_scaled[columns[::-1]]",
             ],
             wrong={
                 min_max("validation"): "should come from `pilot`",
@@ -55,7 +56,7 @@ class TestSheet(SheetCases):
                 min_max("train"): "rows are `pilot`",
                 min_max("wages"): "in `pilot`",
                 min_max("pd.concat([pilot, validation])"): "`pilot`",
-                "validation_scaled = validation_scaled[columns[::-1]]": "opposite order",
+                "validation_scaled = validation_scaled[columns[::-1]].values": "opposite order",
             },
         ),
         3: Answers(

@@ -47,6 +47,7 @@ class TestSheet(SheetCases):
         1: Answers(
             right=[
                 build(),
+                build(adapt="pass", normalizer="mean=x.mean(0), variance=x.var(0, ddof=1)"),
                 "def build_line(x):\n n = layers.Normalization()\n n.adapt(x)\n"
                 " return keras.Sequential([n, layers.Dense(1)])",
                 "def build_line(x):\n n = layers.Normalization(mean=x.mean(0), variance=x.var(0))\n"
@@ -123,6 +124,9 @@ class TestSheet(SheetCases):
                 "n, d = model.layers\n"
                 "by_hand = lambda years: (years - n.mean) / n.variance**0.5 * d.kernel + d.bias",
                 by_hand("(np.array([[years]]) - m) / np.sqrt(v)"),
+                by_hand("(years - m) / v**0.5") + "\nneuron = by_hand\n"
+                "model = keras.Sequential([*model.layers, layers.Rescaling(2.0)])\n"
+                "model.build((None, 1))\nby_hand = lambda years: 2 * neuron(years)",
             ],
             wrong={
                 by_hand("years"): "doesn't see years",

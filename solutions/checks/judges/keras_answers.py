@@ -34,7 +34,9 @@ def adapted_on(network: Network, name: str, rows: ArrayLike, otherwise: str) -> 
         f"The normalizer of `{name}` holds {mean.size} mean(s), for {values.shape[1]} column(s). "
         f"Leave `axis` at its default. {otherwise}",
     )
-    right = np.array([values.mean(axis=0), values.std(axis=0)])
+    # pandas divides by n - 1, which shows when there are few rows.
+    ddof = int(expect.close(std, values.std(axis=0, ddof=1), rtol=1e-5))
+    right = np.array([values.mean(axis=0), values.std(axis=0, ddof=ddof)])
     expect.match(
         [mean, std],
         right,

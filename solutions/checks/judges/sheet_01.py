@@ -11,6 +11,8 @@ from tabcourse.checks.given import Given
 
 from ..probes.sheet_01 import trial, unlike_rows
 
+SIDES = ("lower", "higher")
+
 
 def task_1(given: Given, share_below_mean: Any) -> None:
     below = given.wages.wage < given.wages.wage.mean()
@@ -136,10 +138,15 @@ def task_4(given: Given, result: Any) -> None:
     )
 
 
-def _best_constant(given: Given, found: float, train: pd.Series, validation: pd.Series) -> None:
+def _best_constant(
+    given: Given, found: float, train: pd.Series, validation: pd.Series, *slips: tuple[float, str]
+) -> None:
     def mae(constant: float, actual: pd.Series = validation) -> float:
         return (actual - constant).abs().mean()
 
+    # With an even number of rows, either middle value is as good as the point between them.
+    if any(expect.close(found, mae(train.quantile(0.5, side)), 1e-6) for side in SIDES):
+        return
     peeked = "The constant has seen the validation rows. Learn it from `train` alone."
     expect.match(
         found,
@@ -150,10 +157,7 @@ def _best_constant(given: Given, found: float, train: pd.Series, validation: pd.
         (mae(train.median(), given.test.wage), "That is the MAE on `test`. Leave those rows shut."),
         (mae(validation.median()), peeked),
         (mae(pd.concat([train, validation]).median()), peeked),
-        *(
-            (mae(rows.wage.median()), "The constant didn't come from `train`.")
-            for rows in (given.wages, given.learning, given.test)
-        ),
+        *slips,
         (train.median(), "That is the constant itself. Now compute its MAE on `validation`."),
         rtol=1e-6,
     )
@@ -167,7 +171,12 @@ def task_5(given: Given, result: Any) -> None:
         not expect.close(found, (given.validation.wage - given.train.wage.median()).abs().mean()),
         "That is the score for the sheet's own split. Use the tables that the function is given.",
     )
-    _best_constant(given, found, train.wage, validation.wage)
+    outside = "The constant came from one of the sheet's tables. Use the function's first argument."
+    slips = [
+        ((validation.wage - rows.wage.median()).abs().mean(), outside)
+        for rows in (given.train, given.wages, given.learning, given.test)
+    ]
+    _best_constant(given, found, train.wage, validation.wage, *slips)
 
 
 def task_5_earlier(given: Given, baseline_mae: Any) -> None:
@@ -178,8 +187,8 @@ def task_5_earlier(given: Given, baseline_mae: Any) -> None:
 def task_6(given: Given, lookup_predictions: Any) -> None:
     keys = ["education", "experience"]
 
-    def look_up(rows: pd.DataFrame, statistic: str) -> pd.Series:
-        table = rows.groupby(keys).wage.agg(statistic).rename("found")
+    def look_up(rows: pd.DataFrame, statistic: str, *settings: Any) -> pd.Series:
+        table = rows.groupby(keys).wage.agg(statistic, *settings).rename("found")
         return given.validation.join(table, on=keys).found
 
     medians, fallback = look_up(given.train, "median"), given.train.wage.median()
@@ -196,15 +205,21 @@ def task_6(given: Given, lookup_predictions: Any) -> None:
         )
     found = expect.array(lookup_predictions, "lookup_predictions", medians.shape)
     matched = medians.notna().to_numpy()
+    # Anything between a group's two middle wages has the least MAE.
+    low, high = (
+        look_up(given.train, "quantile", 0.5, side).fillna(given.train.wage.quantile(0.5, side))
+        for side in SIDES
+    )
+    right = np.clip(found, low.to_numpy(), high.to_numpy())
     expect.that(
         not expect.close(np.sort(found), np.sort(medians.fillna(fallback)))
-        or expect.close(found, medians.fillna(fallback)),
+        or expect.close(found, right),
         "The values are right but their order isn't. Keep the order of `validation`'s rows.",
     )
     peeked = "Your table has seen the validation wages. Build it from `train` alone."
     expect.match(
         found[matched],
-        medians[matched],
+        right[matched],
         "Group `train` by both `education` and `experience`, take the statistic that suits MAE, "
         "and look up each validation row.",
         (look_up(given.train, "mean")[matched], "Group means suit RMSE. What suits MAE?"),
@@ -214,7 +229,7 @@ def task_6(given: Given, lookup_predictions: Any) -> None:
     )
     expect.match(
         found,
-        medians.fillna(fallback),
+        right,
         "The matched men are right. The others should get the constant that suits MAE, learned "
         "from `train` as in task 5.",
     )

@@ -23,7 +23,9 @@ def task_1(given: Given, region_dummies: Any) -> None:
     if isinstance(table, pd.DataFrame):  # `get_dummies(train, columns=...)` keeps the other columns
         table = table.loc[:, ~table.columns.isin(train.columns.drop("region"))]
     found = expect.numbers(table, "region_dummies", "a table of zeros and ones")
-    expect.that(len(np.atleast_1d(found)) == len(train), "Encode all the rows of `train`.")
+    expect.that(
+        len(np.atleast_1d(found)) == len(train), "Encode all the rows of `train`, and no others."
+    )
     expect.that(
         found.ndim == 2 and found.shape[1] > 1,
         "That is one column of codes. Make a column for each region.",
@@ -60,7 +62,8 @@ def task_2(given: Given, features: Any) -> None:
         )
         expect.that(
             present == train[name].nunique() - 1 or name == "ethnicity",  # one reading of "fair"
-            f"`{name}` needs a 0/1 column for every level but one. Is it missing, or in codes?",
+            f"`{name}` needs a 0/1 column for every level but one. Is it missing, in codes, or "
+            "out of `train`'s row order?",
         )
         needed += present
     expect.that(

@@ -33,6 +33,8 @@ def task_2(given: Given, validation_scaled: Any) -> None:
     def scaled_by(source: pd.DataFrame | np.ndarray) -> pd.DataFrame:
         return (rows - source.min()) / (source.max() - source.min())
 
+    if isinstance(validation_scaled, pd.DataFrame):
+        validation_scaled = expect.in_order(validation_scaled.T, given.columns).T
     right = scaled_by(pilot)
     expect.match(
         expect.array(

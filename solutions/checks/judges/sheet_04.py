@@ -135,14 +135,14 @@ def task_4(given: Given, answer: Any, line: Any) -> None:
     )
 
 
-def task_5(given: Given, model: Any, results: Any) -> None:
+def task_5(given: Given, model: Any, results: Any, line: Any) -> None:
     network = keras_answers.one_neuron(model, "model", inputs=1)
     mean, std = keras_answers.statistics(network, "model")
     w, b = (weights.item() for weights in network.of_kind("Dense")[0].weights)
     years = np.array(YEARS)
     expect.match(
         [expect.number(result, "by_hand(years)") for result in results],
-        w * (years - mean) / std + b,
+        np.interp(years, GRID.ravel(), expect.array(line, "model.predict(...)", (19,))),
         "Turn the years into a z-score, multiply by the weight, and add the bias.",
         (w * years + b, "The neuron doesn't see years. Apply the normalizer's statistics first."),
         (w * (years - mean) / std**2 + b, "The layer stores the variance. Take its square root."),

@@ -62,7 +62,7 @@ def task_5(given: Given, model: Any, by_hand: Any) -> dict[str, Any]:
         not any(spy.called for spy in spies.values()),
         "`by_hand` asks the model for the answer. Do the arithmetic with its layers' numbers.",
     )
-    return {"model": model, "results": results}
+    return {"model": model, "results": results, "line": probes.predict(model, "model", GRID)}
 
 
 def task_6(given: Given, better_model: Any) -> dict[str, Any]:
