@@ -126,7 +126,7 @@ def test_whole_notebook_has_a_time_limit(runner, monkeypatch):
 def test_a_bubblewrap_without_the_size_option_still_limits_the_disk(runner, tmp_path, monkeypatch):
     """A stand-in for version 0.6, which Ubuntu 22.04 has."""
     (tmp_path / "bwrap").write_text(
-        '#!/bin/sh\ncase " $* " in *" --size "*) echo "bwrap: Unknown option --size"; exit 1;; esac\n'
+        '#!/bin/sh\ncase " $* " in *" --size "*) echo "Unknown option --size"; exit 1;; esac\n'
         f'exec {shutil.which("bwrap")} "$@"\n'
     )
     (tmp_path / "bwrap").chmod(0o755)

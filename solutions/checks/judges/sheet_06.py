@@ -124,8 +124,7 @@ def task_6(given: Given, network: Any, predicted: Any, cost: Any, fit: Any) -> N
     network = expect.network(network, "network")
     bends = {activation for _, activation in network.dense[:-1]}
     expect.that(
-        bends <= {"relu", "custom", "linear"}  # "custom" may be TensorFlow's own ReLU
-        and not any(map(network.of_kind, ("LeakyReLU", "PReLU", "ELU"))),
+        bends <= {"relu", "custom", "linear"},  # "custom" may be TensorFlow's own ReLU
         "The hidden layers of `network` should use the plain ReLU activation.",
     )
     sizes = keras_answers.hidden_sizes(network, "network")

@@ -99,8 +99,10 @@ def several(value: Any, name: str, count: int) -> list[Any]:
     items = list(value.values()) if isinstance(value, dict) else value
     if isinstance(value, np.ndarray | pd.Series | pd.DataFrame):
         items = (np.ravel(value) if value.size == count else np.asarray(value)).tolist()
-    if not isinstance(items, list) or len(items) != count:
-        raise _wrong_type(value, name, f"{count} things, in the order that the task gives")
+    wanted = f"{count} things, in the order that the task gives"
+    if not isinstance(items, list):
+        raise _wrong_type(value, name, wanted)
+    that(len(items) == count, f"`{name}` should be {wanted}, but it has {len(items)}.")
     return items
 
 
@@ -116,16 +118,6 @@ def names(value: Any, name: str) -> list[str]:
     if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
         raise _wrong_type(value, name, "a list of names in quotes")
     return items
-
-
-def choice(value: Any, name: str, options: Sequence[str]) -> str:
-    """One of the options, whatever its letter case or surrounding spaces."""
-    known = {option.casefold(): option for option in options}
-    that(
-        isinstance(value, str) and value.strip().casefold() in known,
-        f"`{name}` should be one of {list(options)}.",
-    )
-    return known[value.strip().casefold()]
 
 
 def history(value: Any, name: str) -> dict[str, np.ndarray]:
