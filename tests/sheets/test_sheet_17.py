@@ -30,6 +30,16 @@ def glm(columns="features(r)"):
     )
 
 
+def boosting(rows):
+    return (
+        "from sklearn.ensemble import HistGradientBoostingRegressor as Boosting\n"
+        f"r, factors = {rows}, policies.columns.drop(['IDpol', 'ClaimNb', 'Exposure'])\n"
+        "fitted = Boosting(loss='poisson', max_iter=60, min_samples_leaf=200, random_state=0)\n"
+        "fitted.fit(r[factors], (r.cost > 0) / r.Exposure, r.Exposure)\n"
+        "my_price = fitted.predict(test[factors]) * train.cost[train.cost > 0].mean()"
+    )
+
+
 class TestSheet(SheetCases):
     number = "17"
     answers = {
@@ -68,11 +78,14 @@ class TestSheet(SheetCases):
         3: Answers(
             right=[
                 glm(),
+                boosting("train"),
                 "my_price = my_price * flat_price / my_price.mean()",
                 "my_price = pd.Series(rival_price, index=test.index)",
             ],
             wrong={
                 tariff("test"): "`train` alone",
+                boosting("test"): "too good",
+                boosting("portfolio"): "too good",
                 "my_price = my_price * sum(test.cost) / (my_price @ test.Exposure)": "earn exactly",
                 glm("features(r).assign(n=r.ClaimNb > 0)"): "too good",
                 "my_price = pd.Series(my_price, test.index).sort_index().values": "order",

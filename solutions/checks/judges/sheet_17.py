@@ -12,7 +12,9 @@ from tabcourse.metrics import gini
 from ..probes.sheet_17 import TRIAL_CAP, trial
 
 GINI_ALLOWANCE = 0.03
-GINI_OF_A_LEAK = 0.6
+# The lead over the colleague in ranking who claims, which is steadier than ranking costs. The best
+# models of `train` lead by 0.11, give or take 0.01 from draw to draw.
+LEAD_OF_A_LEAK = 0.16
 
 
 def task_1(given: Given, result: Any) -> None:
@@ -76,10 +78,16 @@ def task_3(given: Given, my_price: Any) -> None:
     test = given.test
     price = expect.array(my_price, "my_price", (len(test),))
     expect.that((price > 0).all(), "Some prices are zero or negative. Try an exponential output.")
-    found, rival = (gini(test.cost, p, test.Exposure) for p in (price, given.colleague_price))
+
+    def ginis(outcome: pd.Series) -> list[float]:
+        return [gini(outcome, p, test.Exposure) for p in (price, given.colleague_price)]
+
+    found, rival = ginis(test.cost)
+    by_claimants, rival_by_claimants = ginis(np.sign(test.cost))
     expect.that(
-        found < GINI_OF_A_LEAK,
-        f"A Gini of {found:.2f} is too good. Your prices have seen `ClaimNb` or the test costs.",
+        by_claimants - rival_by_claimants < LEAD_OF_A_LEAK,
+        "Your prices are too good at picking out the test policies that claimed. Learn from "
+        "`train` alone, and use none of `cost`, `ClaimNb` and `Exposure` as a feature.",
     )
     short = test.Exposure.to_numpy() < 0.1
     expect.that(
