@@ -93,6 +93,7 @@ class TestSheet(SheetCases):
         3: Answers(
             right=[
                 sklearn_glm(),
+                sklearn_glm(settings="alpha=1e-6, solver='newton-cholesky'"),
                 "glm_frequency = glm_frequency.sort_index()",
                 "glm_frequency = glm_frequency.to_numpy()[:, None]",
                 glm("train.claims / train.exposure", "var_weights=train.exposure"),

@@ -51,6 +51,7 @@ class TestSheet(SheetCases):
             ],
             wrong={
                 "national_kwh = train.electricity_kwh @ train.survey_weight": "all of `homes`",
+                "national_kwh = homes.bill @ homes.survey_weight": "dollars",
                 "national_kwh /= 1e9": "in kWh",
                 "national_kwh = homes.electricity_kwh.sum()": "in the file",
                 "national_kwh /= homes.survey_weight.sum()": "mean of one home",
@@ -70,6 +71,8 @@ class TestSheet(SheetCases):
                 "lambda g: np.average(g.electricity_kwh, weights=g.survey_weight))": "all of",
                 "region_kwh = homes.groupby('region').electricity_kwh.mean()": "Use the weights",
                 f"region_kwh = {WEIGHTED}.sum()": "totals",
+                f"region_kwh = {WEIGHTED.replace('electricity_kwh', 'bill')}.sum()"
+                " / homes.groupby('region').survey_weight.sum()": "dollars",
                 f"region_kwh = {WEIGHTED}.mean()": "number of rows",
             },
         ),
@@ -112,6 +115,7 @@ class TestSheet(SheetCases):
                 trained(adapted="homes"): "Adapt it on",
                 trained(hidden="layers.Dense(32)"): "activation",
                 rebuilt("*kwh_model.layers[:-1]"): "not scaled back",
+                trained().replace(".electricity_kwh", ".bill"): "target is `electricity_kwh`",
                 rebuilt("layers.Dense(1)"): "hidden layer",
                 rebuilt("kwh_model, layers.Rescaling(0.1, offset=10_000)"): "train for longer",
                 "kwh_model = history": "`fit` returns a history",

@@ -69,6 +69,8 @@ class TestSheet(SheetCases):
             right=[
                 far("x[::-1].tolist()", "table.payment[::-1]"),
                 "far_predictions = pd.Series(far_predictions).sort_values()",
+                "far_models = [*far_models[:4], recipe_d(42).fit(x, table[['payment']])]\n"
+                "far_predictions = [model.predict([[1000]]).item() for model in far_models]",
                 "far_models = [recipe_d(s).fit(x, y) for s in range(7, 12)]\n"
                 "far_predictions = [model.predict([[1e3]]) for model in far_models]",
             ],

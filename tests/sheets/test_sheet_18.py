@@ -43,6 +43,7 @@ class TestSheet(SheetCases):
                 "snap = lambda s: CLEAN_PATH[np.searchsorted(CLEAN_PATH, s) - 1]": "stays where",
                 "snap = lambda s: CLEAN_PATH[abs(s[:, None] - CLEAN_PATH).argmin(1)]": "Move down",
                 "snap = lambda s: s": "above 100",
+                "snap = lambda s: np.digitize(s, CLEAN_PATH) - 1": "positions",
             },
         ),
         2: Answers(

@@ -106,7 +106,7 @@ def task_3(given: Given, glm_frequency: Any) -> None:
         (lambda: _frequency(given, given.cells), peeked),
         (lambda: _frequency(given, given.validation), peeked),
         (lambda: right[given.validation.index.argsort()], ORDER),
-        rtol=2e-3 + shortfall,
+        rtol=0.01 + shortfall,  # room for a token penalty, such as alpha=1e-6
     )
 
 

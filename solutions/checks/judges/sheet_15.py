@@ -12,6 +12,7 @@ from tabcourse.checks.given import Given
 from ..probes.sheet_15 import TRIAL_ROWS
 
 ALL_HOMES = "That is only a part of the table. Use all of `homes`."
+TARGET = "The target is `electricity_kwh`, and not the chapter's `bill`."
 UNFAIR = {
     "electricity_kwh": "It is the target.",
     "bill": "Most of it pays for the electricity, so it is a leak.",
@@ -29,6 +30,7 @@ def task_1(given: Given, national_kwh: Any) -> None:
         expect.number(national_kwh, "national_kwh"),
         kwh @ weight,
         "Multiply each row's `electricity_kwh` by its `survey_weight`, and add them up, in kWh.",
+        (given.homes.bill @ weight, f"That is in dollars. {TARGET}"),
         (kwh.sum(), "That is the total of the homes in the file. Each stands for many more."),
         (np.average(kwh, weights=weight), "That is the mean of one home. Give the total."),
         (kwh.mean() * weight.sum(), "That counts every row alike. Give each its own weight."),
@@ -37,8 +39,8 @@ def task_1(given: Given, national_kwh: Any) -> None:
 
 
 def task_2(given: Given, region_kwh: Any) -> None:
-    def by_region(rows: pd.DataFrame) -> Any:
-        return rows.eval("used = electricity_kwh * survey_weight").groupby("region")
+    def by_region(rows: pd.DataFrame, column: str = "electricity_kwh") -> Any:
+        return rows.assign(used=rows[column] * rows.survey_weight).groupby("region")
 
     regions = by_region(given.homes)
     used, represented = regions.used.sum(), regions.survey_weight.sum()
@@ -46,7 +48,8 @@ def task_2(given: Given, region_kwh: Any) -> None:
     expect.match(
         expect.labelled(region_kwh, "region_kwh", list(used.index)),
         used / represented,
-        divide,
+        "In each region of `homes`, average `electricity_kwh` with `survey_weight` as the weights.",
+        (by_region(given.homes, "bill").used.sum() / represented, f"Those are dollars. {TARGET}"),
         (regions.electricity_kwh.mean(), "Those are means of the rows. Use the weights."),
         (used, f"Those are totals. {divide}"),
         (regions.used.mean(), f"You divided by the number of rows. {divide}"),
@@ -115,8 +118,8 @@ def task_4(given: Given, model: Any, predicted: Any, bend: Any, input_means: Any
     )
     expect.that(
         predicted.mean() > 0.5 * actual.mean(),
-        f"{averages} Either the target was too large to reach, or it was scaled and not scaled "
-        "back. End the model with a `Rescaling` layer.",
+        f"{averages} Check that your target is `electricity_kwh`. If so, either it was too large "
+        "to reach, or it was scaled and not scaled back. End the model with a `Rescaling` layer.",
     )
     expect.that(
         predicted.mean() < 2 * actual.mean(),

@@ -30,6 +30,10 @@ def _snap(given: Given, scores: np.ndarray) -> np.ndarray:
 def task_1(given: Given, result: Any) -> None:
     found = expect.array(result, "snap(scores)", TRIAL_SCORES.shape)
     right = _snap(given, TRIAL_SCORES)
+    expect.that(
+        found.max() > len(given.CLEAN_PATH),
+        "Those are too small to be scores. If they are positions, look them up in `CLEAN_PATH`.",
+    )
     for score, got, wanted in zip(TRIAL_SCORES, found, right, strict=True):
         if score in given.CLEAN_PATH:
             reason = "A score that is on the path stays where it is."

@@ -25,7 +25,7 @@ def task_3(given: Given, far_models: Any, far_predictions: Any) -> dict[str, Any
         len(seen) == 5,
         "`far_models` should be a list of five models from `recipe_d`, each of them fitted.",
     )
-    asked = [model.predict(np.array([[1000]])) for model in far_models]
+    asked = [np.ravel(model.predict(np.array([[1000]]))) for model in far_models]
     return {"far_predictions": far_predictions, "asked": asked, "seen": seen}
 
 
