@@ -43,11 +43,13 @@ def test_a_series_of_one_element_arrays_is_numbers():
     assert plain.loads(plain.dumps(pd.Series([np.ones(1), np.zeros(1)]))).tolist() == [1, 0]
 
 
-def test_an_activation_counts_as_a_layer_too():
+def test_an_activation_may_be_a_layer_and_a_loss_a_list():
     from keras import Sequential, layers
 
     model = Sequential([layers.Dense(3), layers.LeakyReLU(), layers.Dense(1)])
     assert plain.loads(plain.dumps(model)).dense == [(3, "leakyrelu"), (1, "linear")]
+    model.compile("sgd", loss=["mse"])
+    assert plain.loads(plain.dumps(model)).loss == "mean_squared_error"
 
 
 def test_a_model_remembers_the_rows_of_its_fits():

@@ -118,7 +118,7 @@ def test_an_answer_that_is_cut_off_is_never_a_zero(runner):
 from tabcourse.grading.rerun import progress
 whole = progress.send
 def send(channel, **message):
-    channel.sendall(b'{"task": 2, "ans\\n') if message.get("task") == 2 else whole(channel, **message)
+    channel.sendall(b'{"task": 2,\\n') if message.get("task") == 2 else whole(channel, **message)
 progress.send = send
 """
     outcome = mark(runner, [*SOLVED, code(cut)])

@@ -60,6 +60,8 @@ def _describe_layer(layer: Any) -> Layer:
 
 
 def _loss_name(loss: Any) -> str | None:
+    if isinstance(loss, list | tuple | dict) and len(loss) == 1:
+        (loss,) = loss.values() if isinstance(loss, dict) else loss
     if loss is None:
         return None
     name = loss if isinstance(loss, str) else getattr(loss, "__name__", type(loss).__name__)
