@@ -53,15 +53,19 @@ def test_work_in_exercises_comes_along_once_and_overwrites_nothing(course):
     assert "third" in new.with_stem("01-first-2").read_text()
 
 
-def test_an_untouched_copy_follows_the_course_and_a_touched_one_stays(course):
+def test_an_untouched_sheet_follows_the_course(course):
     work.prepare(course)
-    edit(course.work / "notebooks/01-first.ipynb", "6 * 7", "'mine'")
-    for master in (*course.chapters, *course.solutions):
-        edit(master, "# The", "# The revised")
+    edit(course.solutions[0], "# The", "# The revised")
     work.prepare(course)
-    found = contents(course.work)
-    assert b"revised" in found["exercises/01-first.ipynb"]
-    assert b"mine" in found["notebooks/01-first.ipynb"]
+    assert "revised" in (course.work / "exercises/01-first.ipynb").read_text()
+
+
+def test_an_edited_chapter_outlives_the_restoring_of_its_master(course):
+    edit(course.chapters[0], "6 * 7", "'mine'")
+    work.prepare(course)
+    edit(course.chapters[0], "'mine'", "6 * 7")
+    work.prepare(course)
+    assert "mine" in (course.work / "notebooks/01-first.ipynb").read_text()
 
 
 def test_a_fresh_sheet_lies_beside_the_old_one(course):

@@ -59,6 +59,8 @@ def task_1(text):
         FIRST_CELL + "\nprint(f'{wages['wage'].size}', f\"{1}\", 'f\"')",
         FIRST_CELL + "\nprint(typo)",
         f"import not_installed\n{FIRST_CELL}",
+        f"from __future__ import annotations\ndef f(x: Unknown): return x\n{FIRST_CELL}\nf(1)",
+        f"gpu = !nvidia-smi\n{FIRST_CELL}",
         f"share_below_mean = 1 / 0\n{FIRST_CELL}",
     ],
 )
@@ -84,6 +86,9 @@ def test_right_work_passes(runner, text):
         ([*SOLVED, code("share_below_mean = 1 / 0")], "unsure", "Only a value from before"),
         ([*SOLVED, code("share_below_mean *= 100")], "unsure", "a later cell changes"),
         (task_1(f"%%memit\n{FIRST_CELL}"), "unsure", "can't run %%memit"),
+        (task_1("0.6\nshare_below_mean = _"), "unsure", "NameError"),
+        (task_1("import math\nshare_below_mean = math.newer()"), "unsure", "AttributeError"),
+        (task_1("share_below_mean = !echo 0.6"), "unsure", "a shell command"),
         (task_1("%run my_answers.py"), "unsure", "can't run %run"),
         (task_1("import mine\nshare_below_mean = mine.share()"), "unsure", "No module named"),
         (task_1("from pandas import newer\nshare_below_mean = newer()"), "unsure", "ImportError"),
@@ -111,6 +116,10 @@ def test_a_task_is_failed_only_if_nothing_else_explains_it(runner, notebook, sta
 def test_syntax_that_only_colab_takes_is_never_a_zero(runner, line):
     status, _ = mark(runner, task_1(f"{FIRST_CELL}\n{line}")).tasks["1"]
     assert status == ("passed" if sys.version_info >= (3, 12) else "unsure")
+
+
+def test_a_blank_copy_with_a_comment_erases_nothing(runner):
+    assert mark(runner, [*SOLVED, code("share_below_mean = ...  # TODO\n")]).passed() == ALL
 
 
 def test_an_answer_that_is_cut_off_is_never_a_zero(runner):

@@ -10,6 +10,7 @@ from grading.kit import (
     NAME,
     SHEET,
     SOLVED,
+    USED_THE_MEAN,
     code,
     replaced,
     to_bytes,
@@ -59,6 +60,8 @@ def gather(tmp_path, catalogue):
         ("section 2/name (1).ipynb", "name", "", ""),
         (f"name_{NAME}", "name", "", ""),
         (f"submissions/name/Copy of {NAME}", "name", "", ""),
+        (f"name/{NAME}".replace(".", "-Copy1."), "name", "", ""),
+        (f"name/{NAME}".replace(".", "-2."), "name", "", ""),
         ("name/hw1.ipynb", "name", "", ""),
         ("solution.ipynb", "solution", "", ""),
         ("sheet_1_2_name.ipynb", "sheet_1_2_name", "", ""),
@@ -66,6 +69,7 @@ def gather(tmp_path, catalogue):
             (f"{name}.ipynb", name, "", "")
             for name in ["lee_2026_10_15", "lee_15_10_2026", "lee_10_2026_b", "lee_4_2_final"]
             + ["lee_20261015_1430_b", "lee_1234567_10_pipelines", "lee_1234567_2026_hw"]
+            + ["STAT_101_20231234_lee", "park_2026_1015_final"]
         ],
         ("group7_123_4567_a_1_2_b.ipynb", "group7", "canvas", "123"),
         ("lastfirst_123_4567_sheet_1-2.ipynb", "lastfirst", "canvas", "123"),
@@ -250,7 +254,11 @@ WORKSHEET = "Identifier,Full name\nParticipant 12,Ann Lee\nParticipant 13,Bo Sum
 @pytest.mark.parametrize(
     ("name", "people"),
     [("Team Red", None), ("Otters", None), ("Lee and Kim", None), ("Team Red", WORKSHEET)]
-    + [("Red Dragons", WORKSHEET), ("Red Dragons", "Name\nAnn Lee\n")],
+    + [
+        ("Red Dragons", WORKSHEET),
+        ("Ann Lee and Bo Sum", WORKSHEET),
+        ("Red Dragons", "Name\nAnn Lee\n"),
+    ],
 )
 def test_a_moodle_group_is_credited_to_no_participant(gather, name, people):
     found = gather({f"{name}_12_assignsubmission_file/a.ipynb": SOLVED}, people)
@@ -313,7 +321,16 @@ def test_a_roster_gives_canvas_ids_only_if_it_came_from_canvas(gather, people, n
 
 
 @pytest.mark.parametrize(
-    "again", ["Ann_Lee", "ann-lee_v2", "ann_lee_FINAL", "ann_lee-Copy1", "ann lee 2026-10-15"]
+    "again",
+    [
+        "Ann_Lee",
+        "ann-lee_v2",
+        "ann_lee_FINAL",
+        "ann_lee-Copy1",
+        "ann lee 2026-10-15",
+        "Copy of ann_lee",
+        "ann_lee_hw1_2",
+    ],
 )
 @pytest.mark.parametrize("people", [None, "Name\nAnn Lee\n"])
 def test_a_resubmission_is_the_same_students(gather, tmp_path, again, people):
@@ -326,10 +343,30 @@ def test_a_resubmission_is_the_same_students(gather, tmp_path, again, people):
 @pytest.mark.parametrize(
     "files",
     [
-        {"a/hw1.ipynb": SHEET.cells, "a/final.ipynb": SOLVED},
+        {"a/hw1.ipynb": USED_THE_MEAN, "a/final.ipynb": SOLVED},
+        {"a.ipynb": SOLVED, "a (1).ipynb": SHEET.cells},
+        {"a_1_500_x.ipynb": SOLVED, "a_LATE_1_501_x.ipynb": SHEET.cells},
+        {"a_1_500_mine.ipynb": SOLVED, "a_1_501_draft.ipynb": USED_THE_MEAN},
         {"a_1_500_x.ipynb": SHEET.cells, "a_1_501_x.ipynb": to_bytes(SOLVED)[:999]},
     ],
-    ids=["dates alike", "the latest is damaged"],
 )
 def test_a_person_says_which_attempt_counts_where_it_is_not_plain(gather, files):
     assert "--leave-out" in gather(files)["a"].doubts[0]
+
+
+def test_student_numbers_tell_namesakes_apart(gather):
+    files = dict.fromkeys(["wang_20231204.ipynb", "STAT_101_20235678_wang.ipynb"], SOLVED)
+    assert len(gather(files | {"wang_20231205.ipynb": SOLVED})) == 3
+    found = gather(files, "Student #,Name\n20231204,Al Wang\n20235678,Bo Wang\n")
+    assert [found[name].file for name in ("Al Wang", "Bo Wang")] == list(files)
+
+
+def test_one_number_under_two_names_is_in_doubt(gather):
+    found = gather(dict.fromkeys(["lee_7_500_a.ipynb", "kim_7_501_a.ipynb"], SOLVED))
+    assert [entry.status for entry in found.values()] == ["to check"] * 2
+
+
+def test_a_copy_number_does_not_outrank_a_later_date(gather, tmp_path):
+    folder = write_folder(tmp_path / "in", {"a (2).ipynb": USED_THE_MEAN, "a.ipynb": SOLVED})
+    os.utime(folder / "a (2).ipynb", (0, 0))
+    assert gather(folder)["a"].status == "to check"

@@ -166,3 +166,22 @@ def test_a_last_row_is_not_taken_for_a_total(merge, tmp_path):
     merge(answers)
     assert openpyxl.load_workbook(tmp_path / marks_sheet.NAME).active["D5"].value == 2
     assert 2 in [points for points, _ in Store(tmp_path).get("marks")["marks"].values()]
+
+
+def test_a_sheet_left_open_during_a_run_undoes_nothing_when_saved(merge, tmp_path):
+    type_in(tmp_path, D2=1)
+    second = shutil.copy(tmp_path / marks_sheet.NAME, tmp_path / "second.xlsx")
+    merge(others=[second])
+    still_open = (tmp_path / marks_sheet.NAME).read_bytes()
+    type_in(tmp_path, "second.xlsx", D2=2, F2="Better")
+    merge(others=[second])
+    (tmp_path / marks_sheet.NAME).write_bytes(still_open)
+    type_in(tmp_path, D3=0.5)
+    assert [(row.mark, row.comment) for row in merge().values()] == [(2, "Better"), (0.5, "")]
+
+
+def test_the_marker_is_told_that_one_answer_may_hold_a_blank_one():
+    passed = Outcome({str(task.number): ("passed", "") for task in SHEET.tasks})
+    entry = Entry("", SHEET, notebook=answered("Both.", SHEET.cells), keys=[""], outcome=passed)
+    marks_sheet.attach_rows(entry)
+    assert entry.by_hand["A"].note.startswith("B is blank") and entry.by_hand["B"].mark == 0

@@ -56,7 +56,7 @@ def test_what_crashes_again_and_again_gets_no_score(runner):
 
 def test_colab_and_ipython_lines_are_harmless(runner):
     lines = (
-        "!pip install numpy==1.0\n%pip install x\npip install y\n%matplotlib inline\nnames = !ls\n"
+        "!pip install numpy==1.0\n%pip install x\npip install y\n%matplotlib inline\n!ls\n"
         "from google.colab import drive\nimport google.colab.files\ndrive.mount('/content/drive')\n"
         "display(1)\nprint('x' * 10**7)\nopen('/content/notes.txt', 'w').close()\n"
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from grading.kit import (
     DRAW,
+    NAME,
     SHEET,
     SOLVED,
     USED_THE_MEAN,
@@ -97,13 +98,44 @@ def test_a_download_that_reuses_a_name_adds_too(course, catalogue, new_out, tmp_
     assert [(row["status"], row["score"]) for row in rows] == [("graded", "12"), ("graded", "0")]
 
 
+def test_late_work_does_not_bring_the_written_questions_back(course, sources, new_out):
+    grade(course, sources[0], out := new_out(), "--no-written")
+    assert grade(course, sources[1], out)["who"]["max_score"] == "12"
+    assert grade(course, sources[:2], out)["who"]["max_score"] == "16"
+
+
+def test_a_folder_for_each_student_may_be_a_source(course, new_out, tmp_path):
+    folders = [write_folder(tmp_path / name, {NAME: SOLVED}) for name in ("ann", "bo")]
+    assert [name[:2] for name in grade(course, folders, new_out())] == ["an", "bo"]
+
+
+def test_late_work_joins_the_student_of_a_zip_with_a_top_folder(course, new_out, tmp_path):
+    first = write_zip(tmp_path / "all.zip", {"statistics/lee.ipynb": USED_THE_MEAN})
+    late = write_folder(tmp_path / "late", {"lee.ipynb": SOLVED})
+    assert scores(grade(course, [first, late], new_out())) == {"lee": ("to mark", "12")}
+
+
+def test_a_later_hand_in_that_is_no_sheet_holds_the_grade_back(course, sources, new_out, tmp_path):
+    late = write_folder(tmp_path / "late", {"leeann_LATE_1_901_a.py": b"print(1)"})
+    assert grade(course, [sources[0], late], new_out())["leeann"]["status"] == "to check"
+
+
+def test_each_sheet_keeps_its_own_moodle_numbers(course, catalogue, new_out, tmp_path):
+    out, worksheet = new_out(), tmp_path / "worksheet.csv"
+    for sheet, number in (("01", 13), ("02", 53)):
+        worksheet.write_text(f"Identifier,Full name\nParticipant {number},Jo Bell\n")
+        folder = write_folder(tmp_path / sheet, {"jo_bell.ipynb": catalogue.find(sheet).cells})
+        grade(course, folder, out, "--roster", worksheet)
+    assert [row["id"] for row in read_csv(out / "gradebook.csv")] == ["13", "53"]
+
+
 def test_each_section_may_bring_its_own_roster(course, new_out, tmp_path):
     out = new_out()
-    for name in ("Ann Lee", "Bo Sum"):
+    for name in ("Li Wei", "Wei Li"):
         (roster := tmp_path / f"{name}.csv").write_text(f"Name\n{name}\n")
         folder = write_folder(tmp_path / name, {f"{name}.ipynb": SHEET.cells})
         book = grade(course, folder, out, "--roster", roster)
-    assert scores(book) == dict.fromkeys(["Ann Lee", "Bo Sum"], ("graded", "0"))
+    assert scores(book) == dict.fromkeys(["Li Wei", "Wei Li"], ("graded", "0"))
 
 
 def test_marks_follow_a_resubmission_and_a_renamed_file(course, new_out, tmp_path):
@@ -129,6 +161,8 @@ def test_a_file_that_is_left_out_stays_out(course, new_out, tmp_path):
         grade(course, folder, out, "--leave-out", "a/absent.ipynb")
     grade(course, folder, out, "--leave-out", folder / "a/final.ipynb")
     assert scores(grade(course, folder, out, "--no-written")) == {"a": ("graded", "12")}
+    grade(course, folder / "a/final.ipynb", out)
+    assert grade(course, folder, out)["a"]["status"] == "to check"
 
 
 @pytest.mark.parametrize(
@@ -188,4 +222,6 @@ def test_a_folder_of_release_0_1_keeps_its_marks(course, released, tmp_path, nam
 
     give_marks(out, 2)
     assert scores(grade(course, late, out))["Roy, Cy"] == ("graded", "11")
-    assert scores(grade(course, tmp_path / "in", out))["Roy, Cy"] == ("graded", "11")
+    regraded = grade(course, tmp_path / "in", out)
+    assert scores(regraded)["Roy, Cy"] == ("graded", "11")
+    assert regraded["Lee, Ann"]["notes"] == ""

@@ -1,7 +1,6 @@
 """A reader's copies of the course, in work/. Nothing that a reader has changed is overwritten."""
 
 import hashlib
-import json
 from itertools import count
 from pathlib import Path
 
@@ -9,11 +8,7 @@ from tabcourse.authoring import exercises
 from tabcourse.authoring.course import Course, to_bytes
 from tabcourse.files import write_atomically
 
-_RECORD = ".copied.json"
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+_BROUGHT = ".brought"  # digests of the reader's files that have been brought along
 
 
 def _write_under_a_free_name(path: Path, content: bytes) -> Path:
@@ -25,38 +20,33 @@ def _write_under_a_free_name(path: Path, content: bytes) -> Path:
 
 def prepare(course: Course) -> list[str]:
     """Fill work/, and say what was brought into it from the course's own folders."""
-    record = course.work / _RECORD
-    # Digests of the clean copies made so far, and of the reader's files that were brought along.
-    known = json.loads(record.read_bytes()) if record.exists() else {"clean": [], "brought": []}
-    clean = {path: path.read_bytes() for path in (*course.chapters, *course.root.glob("book/*.md"))}
     sheets = {course.sheet_of(path): exercises.generate(path) for path in course.solutions}
-    theirs = [
-        path
-        for path in sorted(course.root.glob("notebooks/*"))
-        + sorted(course.root.glob("exercises/*"))
-        if path.is_file() and path not in clean and not path.name.startswith(".")
-        if path not in sheets or exercises.worked_in(path, sheets[path])
-    ]
-    clean |= {path: to_bytes(sheet) for path, sheet in sheets.items()}
+    pages = [*course.chapters, *course.root.glob("book/*.md")]
+    record = course.work / _BROUGHT
+    brought = record.read_text(encoding="utf-8").split() if record.exists() else []
 
     def vacated(path: Path) -> Path:
-        """Where a file goes in work/. A clean copy that is still as it was made gives way."""
+        """Where a file goes in work/. A sheet that no one has typed in gives way."""
         copy = course.work / path.relative_to(course.root)
-        if copy.is_file() and _digest(copy.read_bytes()) in known["clean"]:
+        if path in sheets and copy.exists() and not exercises.worked_in(copy, sheets[path]):
             copy.unlink()
         return copy
 
     notes = []
-    for path in theirs:
-        if (digest := _digest(path.name.encode() + path.read_bytes())) not in known["brought"]:
+    for path in sorted(
+        [*course.root.glob("notebooks/[!.]*"), *course.root.glob("exercises/[!.]*")]
+    ):
+        is_blank = path in sheets and not exercises.worked_in(path, sheets[path])
+        if is_blank or path in pages or not path.is_file():
+            continue
+        digest = hashlib.sha256(path.name.encode() + path.read_bytes()).hexdigest()
+        if digest not in brought:
             copy = _write_under_a_free_name(vacated(path), path.read_bytes())
-            known["brought"].append(digest)
+            write_atomically(record, "\n".join(brought := [*brought, digest]).encode())
             notes.append(f"Copied your {path.relative_to(course.root)} to {copy}")
-    for path, content in clean.items():
+    for path in (*pages, *sheets):
         if not (copy := vacated(path)).exists():
-            write_atomically(copy, content)
-    known["clean"] = sorted({*known["clean"], *map(_digest, clean.values())})
-    write_atomically(record, json.dumps(known).encode())
+            write_atomically(copy, to_bytes(sheets[path]) if path in sheets else path.read_bytes())
     return notes
 
 

@@ -142,8 +142,12 @@ def rearrangements(exercise: Exercise, notebook: list[Cell]) -> list[str]:
     kept = [text for cell in notebook if (text := notebooks.comparable(cell.text)) in known]
     copies = Counter(kept)
     once = [text for text in kept if known[text] == copies[text] == 1]
+    # A sheet of an earlier release may have these lines in other cells, or older lines instead.
+    lines, sheet_lines = notebooks.lines(notebook), notebooks.lines(exercise.cells)
+    absent = [cell for cell in exercise.cells if notebooks.comparable(cell.text) in known - copies]
+    lost = notebooks.lines(absent) - lines
     changes = {
-        "changed or deleted": known - copies,
+        "changed or deleted": lost and not lines & (exercise.own_lines - sheet_lines),
         "copied": copies - known,
         "moved": once != [text for text in fixed if text in once],
     }

@@ -78,22 +78,23 @@ def grade(
     only = catalogue.find(sheet).number if sheet else None
     own_files = [out, *marks_files, *([roster_file] if roster_file else [])]
     found = [inbox.read(source, catalogue, only, own_files) for source in sources]
-    if not any(files for files, _ in found):
+    given = [file for files, _ in found for file in files]
+    if not given:
         raise CourseError("No notebooks were found there. Name a folder or a zip that holds some.")
     ignored = [file for _, files in found for file in files]
-    named = {file.sheet for files, _ in found for file in files if file.sheet}
+    named = {file.sheet for file in given if file.sheet}
 
     with store.opened(out) as memory:
         folder.refuse_to_lose_edits(memory)
         received = inbox.Inbox(memory, catalogue)
         if roster_file:
-            received.add_roster(roster_file)
+            received.add_roster(roster_file, named)
         if not received.files and (out / "gradebook.csv").exists():
             upgrade.take_in(out, received)
         for files, _ in found:
             received.add(files)
         received.leave_out(leave_out)
-        received.no_written = received.no_written - named | (set() if written else named)
+        received.count_written(written, given)
         entries = gathering.gather(received.files, catalogue, Roster(received.people))
         for exercise, group in by_sheet(entries).items():
             if exercise.number in received.no_written:
@@ -113,6 +114,10 @@ def grade(
         received.save()
         ledger.write_sheet(entries)
         overview = _overview(entries, len(ignored), spare_marks, settings.confinement != "none")
+        if left_out := sorted({file.path for file in received.left_out}):
+            overview.append(
+                f"Left out: {', '.join(left_out)}. Grade one by itself to take it back."
+            )
         folder.write(memory, entries, overview, ignored)
     print(f"Notebooks run: {rerun}.", *overview, f"Open {out / 'report.html'}", sep="\n")
     return entries

@@ -96,7 +96,10 @@ class Entry:
         """The student's number in "canvas" or "moodle", or "" if it isn't known."""
         if self.sender and self.sender.system == system:
             return self.sender.id
-        return getattr(self.person, f"{system}_id", "")
+        number = getattr(self.person, f"{system}_id", "")
+        if system == "moodle" and self.person and self.exercise:
+            return self.person.moodle_ids.get(self.exercise.number, number)
+        return number
 
 
 def by_sheet(entries: list[Entry]) -> dict[Exercise, list[Entry]]:

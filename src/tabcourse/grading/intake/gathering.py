@@ -1,5 +1,6 @@
 """From the files handed in to one entry for each student and sheet."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from tabcourse.grading.intake.roster import Person, Roster
 from tabcourse.grading.intake.senders import Sender
 from tabcourse.grading.marking.tasks import Outcome
 
+_BLANK = re.compile(r"(?m)(=|return) \.\.\.$")
 _SAME_MOMENT = 60  # seconds: downloading or unpacking gives a folder's files such dates
 
 
@@ -44,6 +46,22 @@ def _with_sheets(received: list[Received], catalogue: Catalogue) -> list[_File]:
     return files
 
 
+def _identities(files: list[_File]) -> list[str]:
+    """Late work named lee is by the one statistics/lee, if a zip's top folder made that name."""
+    filed = defaultdict(set)
+    for file in (file for file in files if file.sender.folder):
+        filed[replace(file.sender, folder="").identity].add(
+            (file.sender.identity, file.received.source)
+        )
+    found = []
+    for file in files:
+        others = {
+            who for who, source in filed[file.sender.identity] if source != file.received.source
+        }
+        found.append(others.pop() if len(others) == 1 else file.sender.identity)
+    return found
+
+
 def _by_student(files: list[_File], roster: Roster) -> list[list[_File]]:
     """Files are one student's if their paths say so, or if the roster does and no id differs."""
     accounts = defaultdict(set)
@@ -54,12 +72,12 @@ def _by_student(files: list[_File], roster: Roster) -> list[list[_File]]:
         fitting = roster.find(file.sender)
         file.person = fitting[0] if len(fitting) == 1 else None
         if file.sender.system and file.person:
-            accounts[file.person, file.sheet].add(file.sender.identity)
-    groups = defaultdict(list)
-    for file in files:
-        if len(accounts.get((file.person, file.sheet), ())) > 1:  # type: ignore[arg-type]
+            accounts[file.person, file.sheet].add(file.sender.id)
+    groups, identities = defaultdict(list), _identities(files)
+    for file, identity in zip(files, identities, strict=True):
+        if file.person and len(accounts[file.person, file.sheet]) > 1:
             file.person = None
-        groups[file.person or file.sender.identity].append(file)
+        groups[file.person or identity].append(file)
     return list(groups.values())
 
 
@@ -70,15 +88,26 @@ def _in_time_order(attempts: list[_File]) -> list[_File]:
     )
 
 
+def _blanks(file: Received) -> int:
+    return sum(len(_BLANK.findall(cell.text)) for cell in file.notebook if cell.is_code)
+
+
 def _surely_before(earlier: _File, later: _File) -> bool:
+    """Whether `later` is plainly meant to replace `earlier`."""
     one, other = earlier.received, later.received
-    if one.notebook == other.notebook or later.is_stray:
-        return one.notebook == other.notebook
-    if 0 < earlier.sender.attachment < later.sender.attachment:
+    if one.notebook == other.notebook:
         return True
-    together = one.source == other.source and other.modified - one.modified < _SAME_MOMENT
-    by_date = one.modified < other.modified and not together and other.outcome is None
-    return earlier.sender.copy < later.sender.copy or by_date
+    if later.is_stray or (not one.problem and _blanks(other) > _blanks(one)):
+        return False
+    gap = other.modified - one.modified
+    together = one.source == other.source and abs(gap) < _SAME_MOMENT
+    if earlier.sender.attachment and later.sender.attachment:
+        # Two differently named files in one download were handed in together.
+        alike = earlier.sender.title == later.sender.title or later.sender.late
+        return earlier.sender.attachment < later.sender.attachment and (alike or not together)
+    if earlier.sender.copy < later.sender.copy and gap > -_SAME_MOMENT:
+        return True
+    return gap > 0 and not together and other.outcome is None
 
 
 def _entry(files: list[_File], catalogue: Catalogue) -> Entry:
@@ -102,7 +131,8 @@ def _entry(files: list[_File], catalogue: Catalogue) -> Entry:
         remarks = entry.queries if other.path.endswith((".ipynb", ".zip")) else entry.notes
         remarks.append(f"Also sent {other.path}. {other.notes[0]}")
     damaged = [f for f in faulty if f.received.problem in ("unreadable", "too large")]
-    rivals = earlier + [f for f in damaged if f.received.path.endswith((".ipynb", ".zip"))]
+    damaged = [f for f in damaged if f.received.path.endswith((".ipynb", ".zip"))]
+    rivals = earlier + [f for f in faulty if f in damaged or f.received.source != got.source]
     if unsure := [file.received.path for file in rivals if not _surely_before(file, last)]:
         entry.doubts.append(
             f"Is {got.path} the one to grade, or {' or '.join(unsure)}? Name the other with "
@@ -152,8 +182,20 @@ def _name(entries: list[Entry]) -> None:
             entry.student += f" ({entry.person.id or f'roster row {entry.person.row}'})"
         elif entry.sender and entry.sender.id:
             entry.student += f" ({entry.sender.id})"
+
+
+def _keep_apart(entries: list[Entry]) -> None:
+    """No two students share a number in Canvas or Moodle, or a key that marks are stored under."""
+    numbers = Counter((e.sender.system, e.sender.id, e.exercise) for e in entries if e.sender)
+    for entry in entries:
+        sender = entry.sender
+        if sender and sender.id and numbers[sender.system, sender.id, entry.exercise] > 1:
+            entry.doubts.append(
+                f"A file under another name also has the number {sender.id}. Give a --roster that "
+                "says whose it is, or rename the files."
+            )
     claims = Counter((key, entry.exercise) for entry in entries for key in entry.keys)
-    for entry in entries:  # no one inherits the marks of a namesake
+    for entry in entries:
         entry.keys[1:] = [key for key in entry.keys[1:] if claims[key, entry.exercise] == 1]
 
 
@@ -177,5 +219,6 @@ def gather(received: list[Received], catalogue: Catalogue, roster: Roster) -> li
             entry.queries.append("Few others sent this sheet. Is it the one that you asked for?")
     entries += [e for sheet in expected for e in _missing(entries, sheet, catalogue, roster)]
     _name(entries)
+    _keep_apart(entries)
     entries.sort(key=lambda e: (e.exercise.name if e.exercise else "~", e.student.casefold()))
     return entries

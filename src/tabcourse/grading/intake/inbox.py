@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -75,20 +75,20 @@ def read(
 
 def sender_of(file: Received, catalogue: Catalogue) -> senders.Sender:
     sheet_names = [exercise.name for exercise in catalogue.exercises.values()]
-    return senders.identify(PurePosixPath(file.path), sheet_names)
+    source = Path(file.source.removesuffix(f"/{file.path}")).name
+    return senders.identify(PurePosixPath(file.path), sheet_names, source)
 
 
 def _replaces(new: Received, old: Received, paths: set[str]) -> bool:
     """Whether `old` was since corrected in place, or renamed. `paths` are those of its source."""
-    if new.source != old.source and old.outcome is None:
+    if old.outcome is not None:
+        return new.path == old.path and (new.sheet == old.sheet or bool(old.problem))
+    if new.source != old.source:
         return False
-    if new.path == old.path:
-        return (
-            new.content == old.content
-            or old.problem is not None
-            or (new.sheet == old.sheet and not new.problem)
-        )
-    return (new.content, new.modified) == (old.content, old.modified) and old.path not in paths
+    if new.path != old.path:
+        return (new.content, new.modified) == (old.content, old.modified) and old.path not in paths
+    is_better = old.problem is not None or (new.sheet == old.sheet and not new.problem)
+    return new.content == old.content or (is_better and new.modified >= old.modified)
 
 
 class Inbox:
@@ -107,24 +107,44 @@ class Inbox:
         self.no_written = set(stored["no_written"])  # sheets whose questions don't count
 
     @property
+    def left_out(self) -> list[Received]:
+        return [file for file in self._files if (file.path, file.content) in self._left_out]
+
+    @property
     def files(self) -> list[Received]:
-        """Each file once, in an order that doesn't depend on when it came."""
-        ordered = sorted(self._files, key=lambda f: (f.path, f.modified, f.source, f.content))
-        once = {(file.path, file.content, file.sheet): file for file in ordered}
-        return [file for file in once.values() if (file.path, file.content) not in self._left_out]
+        """Each file that counts, once, in an order that doesn't depend on when it came."""
+        left_out, once = self.left_out, {}
+        for file in sorted(self._files, key=lambda f: (f.path, f.modified, f.source, f.content)):
+            if file not in left_out:
+                twins = [self._key(other) for other in left_out if other.content == file.content]
+                counted = replace(file, former_keys=file.former_keys + twins)
+                once[self._key(file), file.path, file.content, file.sheet] = counted
+        return list(once.values())
+
+    def _key(self, file: Received) -> str:
+        return sender_of(file, self._catalogue).key
 
     def add(self, files: list[Received]) -> None:
         """Take in the files of one source."""
         paths = {file.path for file in files}
         for new in files:
+            if new.source.endswith(f"/{new.path}"):  # a file named by itself is wanted after all
+                self._left_out = {pair for pair in self._left_out if pair[1] != new.content}
             for old in [old for old in self._files if _replaces(new, old, paths)]:
                 self._files.remove(old)
-                keys = {*new.former_keys, *old.former_keys, sender_of(old, self._catalogue).key}
+                keys = {*new.former_keys, *old.former_keys, self._key(old)}
                 new.former_keys = sorted(keys)
         self._files += files
 
-    def add_roster(self, path: Path) -> None:
-        self.people = roster.merged(self.people, roster.read(path))
+    def add_roster(self, path: Path, sheets: set[str]) -> None:
+        self.people = roster.merged(self.people, roster.read(path), sheets)
+
+    def count_written(self, wanted: bool, named: list[Received]) -> None:
+        """Leave the questions out of these files' sheets. Only naming a whole class undoes that."""
+        given = {(file.path, file.content) for file in named}
+        partial = {file.sheet for file in self.files if (file.path, file.content) not in given}
+        sheets = {file.sheet for file in named if file.sheet}
+        self.no_written = self.no_written - (sheets - partial) | (set() if wanted else sheets)
 
     def leave_out(self, names: Iterable[str]) -> None:
         """Each name is a path as the gradebook gives it, or with its folder or zip in front."""

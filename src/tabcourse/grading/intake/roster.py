@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tabcourse.data.cells import read_cells
@@ -10,7 +10,7 @@ from tabcourse.errors import CourseError
 from tabcourse.grading.intake.senders import Sender, squashed, words
 
 _HEADINGS = {
-    "name": ["student", "fullname", "studentname", "name"],
+    "name": ["fullname", "studentname", "name", "student"],
     "first": ["firstname", "givenname", "forename", "first"],
     "last": ["lastname", "surname", "familyname", "last"],
     "id": ["id", "studentid", "idnumber", "studentnumber"],
@@ -36,6 +36,8 @@ class Person:
     section: str = ""
     surname: str = ""  # where the roster says which part of the name that is
     roster: str = ""  # the name of the file that listed them
+    # Moodle numbers the participants of each assignment afresh: these are by sheet.
+    moodle_ids: dict[str, str] = field(default_factory=dict, compare=False)
 
 
 def _whole(number: str) -> str:
@@ -63,17 +65,18 @@ def _person(row: int, cells: dict[str, str], from_canvas: bool, roster: str) -> 
         moodle_id=participant[0] if participant else "",
         surname=cells.get("last") or (name.partition(",")[0] if "," in name else ""),
         roster=roster,
-        **{field: cells.get(field, "") for field in ("login", "email", "sis_id", "section")},
+        moodle_ids={},
+        **{part: cells.get(part, "") for part in ("login", "email", "sis_id", "section")},
     )
 
 
 def read(path: Path) -> list[Person]:
     known = {heading for headings in _HEADINGS.values() for heading in headings}
     table = read_cells(path, is_heading=lambda cell: squashed(cell) in known).table
-    found = {squashed(heading): heading for heading in table.columns}
+    found = {squashed(heading.replace("#", "number")): heading for heading in table.columns}
     columns = {
-        field: found[fitting[0]]
-        for field, headings in _HEADINGS.items()
+        part: found[fitting[0]]
+        for part, headings in _HEADINGS.items()
         if (fitting := [heading for heading in headings if heading in found])
     }
     if not columns.keys() & {"name", "last", "login", "email"}:
@@ -94,18 +97,28 @@ def read(path: Path) -> list[Person]:
     return people
 
 
+def _given_name_first(person: Person) -> list[str]:
+    return words(" ".join(person.name.split(",")[::-1]))
+
+
 def _same(one: Person, other: Person) -> bool:
-    for field in ("email", "login", "id"):
-        if getattr(one, field) and getattr(other, field):
-            if getattr(one, field).casefold() == getattr(other, field).casefold():
+    for part in ("email", "login", "id"):
+        if getattr(one, part) and getattr(other, part):
+            if getattr(one, part).casefold() == getattr(other, part).casefold():
                 return True
-            if field != "id" or bool(one.canvas_id) == bool(other.canvas_id):
+            if part != "id" or bool(one.canvas_id) == bool(other.canvas_id):
                 return False
-    return sorted(words(one.name)) == sorted(words(other.name))
+    return _given_name_first(one) == _given_name_first(other)
 
 
-def merged(earlier: list[Person], new: list[Person]) -> list[Person]:
+def merged(earlier: list[Person], new: list[Person], sheets: set[str]) -> list[Person]:
     """A roster adds to those given before, and replaces one with the same file name."""
+    for person in new:
+        for old in (old for old in earlier if old.moodle_ids and _same(old, person)):
+            person.moodle_ids.update(old.moodle_ids)
+        person.moodle_ids.update(
+            dict.fromkeys(sheets if person.moodle_id else (), person.moodle_id)
+        )
     return new + [
         old for old in earlier if not any(old.roster == p.roster or _same(old, p) for p in new)
     ]
@@ -133,7 +146,7 @@ def _bears_the_name(person: Person, sender: Sender) -> bool:
     own, sent = set(words(person.name)), set(words(sender.name))
     if sender.system == "canvas":
         return any(word in squashed(sender.name) for word in own)
-    return own <= sent or sent <= own or sent == {"participant"}
+    return sent <= own or (own <= sent and len(sent - own) == 1) or sent == {"participant"}
 
 
 class Roster:
@@ -149,7 +162,8 @@ class Roster:
         """The people whom a file could be from."""
         if sender.id and (numbered := self._known.get((sender.system, sender.id))):
             return [person for person in numbered if _bears_the_name(person, sender)]
-        for name in (sender.name, sender.bare_name, *sender.folder.split("/")[::-1]):
+        numbers = re.findall(r"\d{5,}", sender.name)
+        for name in (sender.name, sender.bare_name, *numbers, *sender.folder.split("/")[::-1]):
             fitting = self._known.get(("", squashed(name)), [])
             if sender.system == "canvas":  # a namesake's grade must not go to another account
                 fitting = [person for person in fitting if person.canvas_id in ("", sender.id)]
@@ -168,7 +182,10 @@ class Roster:
                 "person, give Moodle's grading worksheet as --roster. For a group, hand in a copy "
                 "under each member's name, and --leave-out this file."
             )
-        if not any(person.canvas_id or not sender.system for person in self.people):
+        if not self.people:
             return ""
         who = " or ".join(person.name for person in fitting) or "no one on the roster"
-        return f"The file's name fits {who}. Correct the roster, or rename the file to an id in it."
+        return (
+            f"The file's name fits {who}. Correct the roster, or rename the file "
+            "to an id in it. If the renamed file is elsewhere, --leave-out this one."
+        )

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from tabcourse.errors import CourseError
 from tabcourse.grading.intake.inbox import Inbox, Received
+from tabcourse.grading.intake.senders import words
 from tabcourse.grading.notebooks import Cell
 from tabcourse.grading.store import FOLDER, write_bytes
 
@@ -26,7 +27,7 @@ def _from_its_page(row: dict[str, str], out: Path, graded_at: float) -> Received
     file.notes = [note for note in file.notes if not note.startswith("Canvas marks it as late")]
     # That release took the 2026 of lee_2026_10_15.ipynb for an id, and stored marks under it.
     name = PurePosixPath(file.path).name.partition(f"_{row['id']}_")[0]
-    file.former_keys = [f"canvas/{row['id']}/{name}"]
+    file.former_keys = [f"canvas/{row['id']}/{name}", row["student"]]
     if problem := re.search(r"be graded \(([a-z ]+)\)", page):
         file.problem, file.notes = problem[1], file.notes or [""]  # type: ignore[assignment]
         return file
@@ -41,10 +42,15 @@ def _from_its_page(row: dict[str, str], out: Path, graded_at: float) -> Received
     return file
 
 
+def _is_from_a_roster(row: dict[str, str]) -> bool:
+    return not {*words(row["student"]), *words(row["id"])} <= set(words(row["file"]))
+
+
 def take_in(out: Path, inbox: Inbox) -> None:
     """Add the students of the gradebook in `out`, as they were graded. Keeps a copy of it."""
     gradebook = out / "gradebook.csv"
-    write_bytes(out / FOLDER / "replaced" / "gradebook-0.1.csv", gradebook.read_bytes())
+    write_bytes(copy := out / FOLDER / "replaced" / "gradebook-0.1.csv", gradebook.read_bytes())
+    print(f"Changes that you made in {gradebook.name} are not read back. It is kept as {copy}.")
     try:
         with gradebook.open(encoding="utf-8-sig", newline="") as file:
             rows = list(csv.DictReader(file))
@@ -56,7 +62,7 @@ def take_in(out: Path, inbox: Inbox) -> None:
             f"{gradebook} or a feedback page has been changed or removed ({error}). Rename the "
             "gradebook, and grade again with all of the submissions. No mark is lost."
         ) from error
-    if not inbox.people and any(row["status"] == "missing" for row in rows):
+    if not inbox.people and any(map(_is_from_a_roster, rows)):
         raise CourseError(
             f"{out} was graded with a roster that it didn't keep. Give --roster once."
         )

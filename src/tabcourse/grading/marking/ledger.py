@@ -1,5 +1,6 @@
 """Every mark that a person has ever entered, merged from the marks sheet and its copies."""
 
+import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,7 +8,10 @@ from tabcourse.grading.catalogue import Catalogue
 from tabcourse.grading.entries import Entry
 from tabcourse.grading.marking import marks_sheet
 from tabcourse.grading.marking.marks_sheet import UNMARKED, Mark
+from tabcourse.grading.reporting.spreadsheets import stamp_of
 from tabcourse.grading.store import FOLDER, Store, digest, write_bytes
+
+_SHEETS_KEPT = 10  # replaced marks sheets, any of which may still be open somewhere
 
 
 class Ledger:
@@ -28,7 +32,10 @@ class Ledger:
     def _name(self, path: Path) -> str:
         """Relative where possible, so that the output folder can be moved."""
         path, out = path.resolve(), self._store.out.resolve()
-        return str(path.relative_to(out) if path.is_relative_to(out) else path)
+        name = str(path.relative_to(out) if path.is_relative_to(out) else path)
+        # A sheet that stayed open while a run replaced it is compared with its own earlier self.
+        replaced = f"{name}@{stamp_of(path)}"
+        return replaced if replaced in self._files else name
 
     def merge(self) -> None:
         """Take in what has been typed since the last time. An emptied mark is kept.
@@ -40,7 +47,7 @@ class Ledger:
         conflicts = []
         for path in (*filter(Path.exists, own), *self._others):
             rows, places = marks_sheet.read(path, self._catalogue)
-            before = self._files.get(self._name(path), {})
+            before = self._files.get(name := self._name(path), {})
             for key, typed in rows.items():
                 seen, now = before.get(key, UNMARKED), self._marks.get(key, UNMARKED)
                 typed = typed if typed.points is not None else Mark(seen.points, typed.comment)
@@ -54,7 +61,7 @@ class Ledger:
                     merged.append(current if new == was else new)
                 if merged != list(now):
                     self._marks[key] = Mark(*merged)  # type: ignore[arg-type]
-            self._files[self._name(path)] = rows
+            self._files[name] = rows
         marks_sheet.refuse(conflicts)
         self._save()
 
@@ -92,11 +99,15 @@ class Ledger:
         rows.sort(key=lambda parts: parts[1].keys[0].partition("-")[0])
         shown = {row.keys[0]: mark for _, row, mark in rows}
         path = self._store.out / marks_sheet.NAME
-        if not rows or (path.exists() and self._files.get(path.name) == shown):
+        if not rows or (path.exists() and self._files.get(self._name(path)) == shown):
             return
         if path.exists():
             old = path.read_bytes()
             write_bytes(path.parent / FOLDER / "replaced" / f"{digest(old.hex())[:8]}.xlsx", old)
-        write_bytes(path, marks_sheet.to_bytes(rows))
+            if stamp := stamp_of(path):
+                self._files[f"{path.name}@{stamp}"] = self._files[self._name(path)]
+            for name in [n for n in self._files if n.startswith(f"{path.name}@")][:-_SHEETS_KEPT]:
+                del self._files[name]
+        write_bytes(path, marks_sheet.to_bytes(rows, stamp=secrets.token_hex(4)))
         self._files[path.name] = shown
         self._save()

@@ -6,6 +6,7 @@ So rows can be sorted or deleted, and a mark never passes to an answer that has 
 
 import re
 import unicodedata
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,9 +46,11 @@ def attach_rows(entry: Entry) -> None:
     exercise = entry.exercise
     assert exercise
 
-    def attach(question: Question, text: str, note: str, basis: object) -> None:
-        start, what = f"Q{exercise.number}{question.letter}", digest(basis)[:8]
-        keys = [f"{start}-{digest(key)[:12]}-{what}".upper() for key in entry.keys]
+    def attach(question: Question, text: str, note: str, *versions: object) -> None:
+        keys = [
+            f"Q{exercise.number}{question.letter}-{digest(who)[:12]}-{digest(what)[:8]}".upper()
+            for what, who in product(versions, entry.keys)
+        ]
         entry.by_hand[question.letter] = ByHand(question, text, keys, note)
 
     code = list(notebooks.code(entry.notebook).values())
@@ -56,9 +59,14 @@ def attach_rows(entry: Entry) -> None:
         question = Question(str(task.number), task.title, task.points, "", "", _TASK_RUBRIC)
         attach(question, own[: written.LONGEST], entry.outcome.tasks[question.letter][1], code)
     found = written.answers(exercise, entry.notebook)
+    blank = " and ".join(letter for letter, answer in found.items() if answer.blank)
     for question in exercise.questions:
-        answer = found[question.letter]
-        attach(question, answer.text, answer.note, (answer.text or answer.note).split())
+        answer, shown = found[question.letter], found[question.letter].note
+        if answer.text and blank:
+            shown = f"{blank} is blank, and gets 0. If this answers it too, give that row a mark."
+        attach(
+            question, answer.text, shown, (answer.text or answer.note).split(), answer.text.split()
+        )
         entry.by_hand[question.letter].mark = 0.0 if answer.blank else None
 
 
@@ -113,7 +121,7 @@ def read(path: Path, catalogue: Catalogue) -> tuple[dict[str, Mark], dict[str, s
     return marks, places
 
 
-def to_bytes(rows: list[tuple[Entry, ByHand, Mark]]) -> bytes:
+def to_bytes(rows: list[tuple[Entry, ByHand, Mark]], stamp: str) -> bytes:
     cells = [
         [
             f"{answer.keys[0][1:].partition('-')[0]}. {answer.question.title}",
@@ -129,4 +137,4 @@ def to_bytes(rows: list[tuple[Entry, ByHand, Mark]]) -> bytes:
         ]
         for entry, answer, mark in rows
     ]
-    return spreadsheets.to_xlsx("marks", _COLUMNS, cells, ["mark", "comment"])
+    return spreadsheets.to_xlsx("marks", _COLUMNS, cells, ["mark", "comment"], stamp)

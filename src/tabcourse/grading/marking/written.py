@@ -14,7 +14,8 @@ LONGEST = 20_000  # characters; a spreadsheet's cell holds 32,767
 _ANSWER = re.compile(r"[#*_\s]*(?i:answer) ([A-Z]|[a-z](?=[.:)]))(?:[.:)]|[*_]|$)[.:*_\s]*")
 _QUESTION = re.compile(r"#+ *Question ([A-Z])\b")
 _PROMPT = re.compile(rf"[*_]?{re.escape(ANSWER_PROMPT.strip('*'))}[*_]?")
-_NAMES_A_QUESTION = re.compile(r"(?i)\b(answer|question)")
+_WORDY_COMMENT = re.compile(r"#\W*([A-Za-z][.:)]|.*\b(?i:answer|question)|(\S+ +){7})")
+_PROSE = re.compile(r"""#|[^\x00-\x7f]|["']\w+ \w|^\W*\w+,? \w+,? \w+""")
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,9 @@ class Answer:
 
 
 def _might_be_prose(cell: Cell, line: str, wanted: set[str]) -> bool:
-    """Anything in a code cell might be, unless the cell answers a task."""
-    if cell.is_code and seemingly_assigned(cell.text) & wanted:
-        return bool(_NAMES_A_QUESTION.search(line.partition("#")[2]))
-    return not cell.is_code or bool(re.search(r"""#|["'].* .* |^\W*\w+,? \w+,? \w+""", line))
+    """Any comment or sentence might be, but in a task's cell most comments are about the code."""
+    pattern = _WORDY_COMMENT if seemingly_assigned(cell.text) & wanted else _PROSE
+    return not cell.is_code or bool(pattern.search(line))
 
 
 def _additions(exercise: Exercise, notebook: list[Cell]) -> dict[str | None, list[str]]:
@@ -80,7 +80,9 @@ def answers(exercise: Exercise, notebook: list[Cell]) -> dict[str, Answer]:
     texts = {letter: _text(lines) for letter, lines in added.items()}
     found = {}
     for letter in (question.letter for question in exercise.questions):
-        mention = re.compile(rf"(?mi)(^\W*q?|\b(answer|question) (to |for )?){letter}([.:)]|\*|$)")
+        mention = re.compile(
+            rf"(?mi)^\W*q?{letter} ?[-.:)*]|\b(answer|question|part) (to |for )?(?-i:{letter})\b"
+        )
         others = [t for key, t in texts.items() if t and (key is None or mention.search(t))]
         if text := texts.get(letter):
             found[letter] = Answer(text)

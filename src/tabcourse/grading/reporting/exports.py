@@ -60,9 +60,7 @@ def _canvas_feedback(entries: list[Entry], pages: dict[str, bytes]) -> dict[str,
     for entry in entries:
         if entry.sender and entry.sender.attachment:
             name = f"student_{entry.sender.id}_{entry.sender.attachment}_feedback"
-            sent = (
-                entry.file.rpartition(f"_{entry.sender.attachment}_")[2].partition("/")[0].lower()
-            )
+            sent = entry.sender.title.lower()
             if sent.endswith(".ipynb"):
                 files[f"{name}.ipynb"] = as_notebook(pages[entry.page])
             elif sent.endswith(".zip"):

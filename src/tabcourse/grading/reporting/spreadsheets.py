@@ -4,9 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 from openpyxl.styles import Alignment, Font, PatternFill
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -30,10 +31,15 @@ def to_csv(rows: Iterable[Sequence[Any]], for_excel: bool = False) -> bytes:
 
 
 def to_xlsx(
-    title: str, widths: dict[str, int], rows: Iterable[Sequence[Any]], to_fill: Sequence[str]
+    title: str,
+    widths: dict[str, int],
+    rows: Iterable[Sequence[Any]],
+    to_fill: Sequence[str],
+    stamp: str,
 ) -> bytes:
     """A workbook with the columns of `widths`. Those in `to_fill` are shaded."""
     book = Workbook()
+    book.properties.keywords = stamp
     sheet = book.active
     sheet.title, sheet.freeze_panes = title, "A2"
     wrapped, shaded = Alignment(wrap_text=True, vertical="top"), PatternFill("solid", "FFF8DC")
@@ -54,3 +60,10 @@ def to_xlsx(
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
+
+
+def stamp_of(path: Path) -> str:
+    """What `to_xlsx` stamped a workbook with, which its copies keep."""
+    content = io.BytesIO(path.read_bytes())
+    is_workbook = content.getvalue().startswith(b"PK")
+    return is_workbook and load_workbook(content, read_only=True).properties.keywords or ""

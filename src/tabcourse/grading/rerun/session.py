@@ -1,5 +1,7 @@
 """Run a submission's cells in this process, a statement at a time, so that a fault costs little."""
 
+import __future__
+
 import ast
 import linecache
 import re
@@ -32,6 +34,11 @@ class _Cell:
     fault: BaseException | None = None  # why it can't be compiled
     started: bool = False
 
+    @property
+    def meaning(self) -> tuple[str, ...]:
+        """Equal for cells that differ only in comments and layout."""
+        return tuple(map(ast.dump, self.statements.values()))
+
 
 def _parse(python: str, file: str) -> tuple[str, list[ast.stmt]]:
     try:
@@ -63,6 +70,10 @@ def _compile(name: str, text: str) -> _Cell:
 def _is_foreign(error: BaseException) -> bool:
     if isinstance(error, SyntaxError):
         return "await" in error.msg or bool(_NEWER_SYNTAX.search(error.text or error.msg))
+    if isinstance(error, NameError):
+        return bool(re.fullmatch(r"_+\d*|In|Out", error.name or ""))  # IPython's history
+    if isinstance(error, AttributeError) and isinstance(error.obj, ModuleType):
+        return error.obj.__name__ in sys.stdlib_module_names  # Colab's Python may be newer
     return isinstance(error, _FOREIGN) or "OOM when allocating" in str(error)
 
 
@@ -76,9 +87,10 @@ class Session:
         sys.modules["__main__"] = main = ModuleType("__main__")
         self.variables, self.failures = vars(main), Failures()
         self._progress, self._answers, self._hindrance = progress, answers, ""
+        self._flags = 0  # a `from __future__` import holds for the rest of a notebook
         self._cells = [_compile(f"Cell {place}", text) for place, text in code.items()]
         sheet = [_compile(f"The sheet's code cell {n}", t) for n, t in enumerate(sheet_code, 1)]
-        self._untouched = {cell.text for cell in sheet if cell.has_blank}
+        self._untouched = {cell.meaning for cell in sheet if cell.has_blank}
         self._spare = [c for c in sheet if not c.has_blank and c.text not in code.values()]
 
     def run(self) -> None:
@@ -99,7 +111,7 @@ class Session:
     def _run_cell(self, cell: _Cell) -> bool:
         """Run every statement, whatever happens to the ones before. True if none failed."""
         cell.started = True
-        before = dict(self.variables) if cell.text in self._untouched else {}
+        before = dict(self.variables) if cell.has_blank else {}
         ran: list[tuple[set[str], str]] = []
         unset: dict[str, str] = {}
         if cell.fault:
@@ -112,16 +124,17 @@ class Session:
             ran.append((statements.assigned(node), error))
             unset |= dict.fromkeys(ran[-1][0], error)
         # A student who filled in a copy of a cell may have left the blank one further down.
-        for name, value in before.items():
-            if name in self._answers or self.variables.get(name) is ...:
-                self.variables[name] = value
-        if not before:
-            self.failures.record(ran)
+        erased = {name for name in before if self.variables.get(name) is ...}
+        if cell.meaning in self._untouched:
+            erased |= self._answers & before.keys()
+        self.variables.update({name: before[name] for name in erased})
+        self.failures.record([(names - erased, error) for names, error in ran])
         return not any(error for _, error in ran)
 
     def _run_statement(self, place: str, node: ast.stmt, cell: _Cell) -> str:
         """Gives the error that stopped it, if any."""
-        code = compile(ast.Module([node], []), f"<{cell.name}>", "exec", dont_inherit=True)
+        code = compile(ast.Module([node], []), f"<{cell.name}>", "exec", self._flags, True)
+        self._flags |= code.co_flags & __future__.annotations.compiler_flag
         while True:
             try:
                 self._progress.run(place, lambda: exec(code, self.variables))

@@ -68,7 +68,7 @@ def install(namespace: dict[str, Any], check: Callable[[int], None]) -> None:
 
     shell = SimpleNamespace(
         system=_ignore,
-        getoutput=lambda command: [],
+        getoutput=partial(_unavailable, "a shell command"),
         run_line_magic=_line_magic,
         run_cell_magic=_cell_magic,
     )
