@@ -98,6 +98,9 @@ class TestSheet(SheetCases):
                 train(options=f"1024, 25, {WATCH}"),
                 train(options="256, 10, validation_split=0.2"),
                 train("learning", "256, 10, validation_split=0.2"),
+                train("learning", "256, 10, validation_split=0.25"),
+                train("train.head(len(train) * 9 // 10)", f"512, 15, {WATCH}"),
+                "model = keras.Sequential([keras.Input((1,)), *model.layers])",
             ],
             wrong={
                 "model = build([16])": "hasn't been trained",
@@ -108,6 +111,9 @@ class TestSheet(SheetCases):
                 train("wages"): "on all the rows",
                 train("learning", f"256, 10, {WATCH}"): "together",
                 train("test"): "on the test rows",
+                train("wages", "4096, 1, validation_split=0.44"): "a split of all the rows",
+                train("validation", "4096, 1, validation_split=0.1"): "a split of the validation",
+                train("learning", "4096, 1, validation_split=0.1"): "a split of the training and",
             },
         ),
         4: Answers(
@@ -131,6 +137,8 @@ class TestSheet(SheetCases):
                 losses("np.array(v)"),
                 "stopped_history = stopped_history.history",
                 stop(),
+                stop("x_few[::-1], y_few[::-1].astype('float32')"),
+                "stopped_model = keras.Sequential([keras.Input((1,)), stopped_model])",
             ],
             wrong={
                 losses("v[:-10]"): "0 epochs after",
@@ -138,6 +146,8 @@ class TestSheet(SheetCases):
                 # The weights in hand score what the last epoch did, and an earlier one did better.
                 losses("[*v[:-11], 0.9 * min(v), *v[-10:-1], min(v)]"): "restore_best_weights",
                 "stopped_history = history": "validation_data",
+                stop("x_validation[:40], y_validation[:40]"): "40 other men",
+                stop("x_train[:80], y_train[:80]", batch=8): "exactly the 40 rows",
                 stop(batch=32): "batches of 4",
                 stop(watched="validation_split=0.2"): "`validation_data`",
                 stop(

@@ -118,7 +118,9 @@ class TestSheet(SheetCases):
                 trained("validation", watched=None, fit="64, 12"): "trained on the validation rows",
                 trained("wages"): "trained on all the rows",
                 trained(adapted="wages"): "adapted on all the rows",
-                trained(watched="test"): "watched the test rows",
+                trained("wages", watched=None, fit="4096, 1, validation_split=0.3"): (
+                    "a split of all the rows"
+                ),
                 trained(text="'int'", fit="256, 1"): "One-hot",
                 trained(fit="256, 1").replace("[scale(", "[("): "as it is",
             },

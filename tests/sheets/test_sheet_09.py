@@ -128,6 +128,8 @@ class TestSheet(SheetCases):
         4: Answers(
             right=[
                 loop(),
+                loop("keras.models.clone_model(first); model.compile('adam', first.loss)"),
+                "import copy\n" + loop("copy.deepcopy(first)"),
                 loop(error=f"{EVALUATE}[1]"),
                 loop(error="model.evaluate(X[b], y[b], return_dict=True)['mae']"),
                 loop("build(1); model.compile('adam', 'mae')", error=EVALUATE),
@@ -144,6 +146,7 @@ class TestSheet(SheetCases):
             ],
             wrong={
                 loop(model="first"): "One model serves every fold",
+                loop("keras.models.clone_model(first)", rows=":"): "all the rows",
                 loop(rows=":"): "all the rows",
                 loop(error="abs(model.predict(X[b]) - y[b]).mean()"): "every other",
                 loop(error=EVALUATE): "squared errors",

@@ -27,6 +27,7 @@ def on(rows, fit="epochs=20"):
 
 VALIDATION = "x_validation, y_validation"
 WATCH = f"epochs=20, validation_data=({VALIDATION}), validation_batch_size=10_000"
+STACKED = "np.r_[x_train, x_validation], np.r_[y_train, y_validation]"
 OWN_LOSS = "lambda a, z: keras.ops.binary_crossentropy(a, z, from_logits=True)"
 
 
@@ -76,6 +77,7 @@ class TestSheet(SheetCases):
                 network(last="None", loss=OWN_LOSS, fit="epochs=10"),
                 network(fit=WATCH),
                 network(fit="epochs=15, validation_split=0.1"),
+                on(STACKED, "epochs=10, validation_split=0.3"),
             ],
             wrong={
                 network(loss=LOGITS, fit=""): "Remove one",
@@ -90,6 +92,9 @@ class TestSheet(SheetCases):
                 + f"\nmodel.evaluate({VALIDATION}, verbose=0)": "on the validation rows",
                 on("scaler.transform(x), y"): "on all the rows",
                 on("scaler.transform(x), y", WATCH): "on all the rows",
+                on("scaler.transform(x), y", "validation_split=0.3"): "a split of all the rows",
+                on(STACKED, "validation_split=0.1"): "a split of all the rows",
+                on(VALIDATION, "validation_split=0.2"): "a split of the validation rows",
                 on("scaler.inverse_transform(x_train), y_train", "epochs=5"): "`x_train` as it is",
             },
         ),

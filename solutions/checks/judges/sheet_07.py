@@ -1,11 +1,8 @@
 """Judges for sheet 7: hidden layers."""
 
-import math
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error, root_mean_squared_error
 from sklearn.pipeline import make_pipeline
@@ -16,78 +13,8 @@ from tabcourse.checks.given import Given
 from tabcourse.checks.networks import Network
 
 from ..probes.sheet_07 import SHAPES, SPAN, YEARS
-from . import keras_answers
-
-POWERS_OF_TWO = [2**power for power in range(2, 15)]
-ROUND_BATCHES = [size * 10**zeros for size in (10, 15, 20, 30, 40, 50) for zeros in range(4)]
-ROUND_BATCHES += [25, 48, 60, 75, 80, 96, 192, 250, 384, 600, 750, 768, 800]
-
-
-def other_rows(given: Given) -> dict[str, pd.DataFrame]:
-    """The rows of `wages` that get mistaken for the training rows, under their name in a hint."""
-    return {
-        "the validation rows": given.validation,
-        "the test rows": given.test,
-        "the training and validation rows together": given.learning,
-        "all the rows": given.wages,
-    }
-
-
-def refuse_other_rows(fit: Any, name: str, train: Any, others: dict[str, Any]) -> None:
-    """Fail if a model's latest `fit` was plainly on one of `others`.
-
-    `fit` comes from the probe `last_fit`. `train` and each of `others` hold the model's loss on
-    each of their rows.
-    """
-    if not fit:
-        return
-    for rows, losses in others.items():
-        expect.that(
-            fit["rows"] != len(losses),
-            f"`{name}` was trained on {rows}. Train a fresh one on the training rows alone.",
-        )
-        expect.that(
-            fit["rows"] or not _points_to(fit, losses, train, len(others["the validation rows"])),
-            f"To judge by its steps and its loss, `{name}` was trained on {rows}. Train a fresh "
-            "one on the training rows alone, with a batch size such as 256.",
-        )
-
-
-def _points_to(fit: dict[str, Any], other: Any, train: Any, n_validation: int) -> bool:
-    """Scoring any rows wipes Keras's count of the training rows. This goes by what is left."""
-
-    def explains(rows: float, batches: Iterable[int]) -> bool:
-        return any(math.ceil(rows / batch) == fit["steps"] for batch in batches)
-
-    last = fit["losses"][-1]
-    from_other, from_train = (abs(last / np.mean(losses) - 1) for losses in (other, train))
-    if not explains(len(other), POWERS_OF_TWO) or from_other > 0.05:
-        return False
-    batches = [*POWERS_OF_TWO, *ROUND_BATCHES, len(train) // 10]
-    may_have_split = fit["validated"] and fit["scored_rows"] != n_validation
-    if may_have_split and any(
-        explains(share * len(train), batches) for share in (0.9, 0.85, 0.8, 0.75, 0.7)
-    ):
-        return False
-    # The loss of a first epoch is mostly that of the untrained model, so it points nowhere.
-    by_loss = from_other < 0.015 and from_train > 0.05 and len(fit["losses"]) > 1
-    return by_loss or not explains(len(train), batches)
-
-
-def judge_wage_model(
-    given: Given, network: Network, name: str, predicted: Any, fit: Any, goal: float
-) -> float:
-    """The validation RMSE, from predictions for all of `wages`, unless a known slip shows."""
-    found = expect.array(predicted, f"{name}.predict(...)", given.wages.wage.shape)
-    squared = (given.wages.wage - found) ** 2
-    others = {label: squared[rows.index] for label, rows in other_rows(given).items()}
-    refuse_other_rows(fit, name, squared[given.train.index], others)
-    rmse = np.sqrt(squared[given.validation.index].mean())
-    if rmse >= goal:
-        if not fit:  # a trained model that is wrapped or compiled again counts no steps
-            keras_answers.trained(network, name)
-        keras_answers.in_dollars(found, given.wages.wage, name)
-    return rmse
+from . import keras_answers, training_rows
+from .wage_models import judge_wage_model, other_rows
 
 
 def task_1(given: Given, result: Any) -> None:
@@ -151,12 +78,12 @@ def _one_hidden_layer(model: Any) -> None:
     expect.that(len(sizes) == 1, "`model` should have one hidden layer.")
 
 
-def task_3(given: Given, model: Any, predicted: Any, fit: Any) -> None:
+def task_3(given: Given, model: Any, predicted: Any) -> None:
     _one_hidden_layer(model)
     spline = make_pipeline(SplineTransformer(n_knots=5, knots="quantile"), LinearRegression())
     spline.fit(given.x_train, given.y_train)
     rival = root_mean_squared_error(given.y_validation, spline.predict(given.x_validation))
-    rmse = judge_wage_model(given, model, "model", predicted, fit, 1.01 * rival)
+    rmse = judge_wage_model(given, model, "model", predicted, 1.01 * rival)
     expect.that(
         rmse < 1.01 * rival,
         f"Your validation RMSE is {rmse:.1f} and the spline's is {rival:.1f}. Train on all of "
@@ -185,6 +112,23 @@ def task_4(given: Given, model: Any, start: Any, bends: Any) -> None:
     )
 
 
+def _judge_few(given: Given, network: Network) -> None:
+    few = len(given.y_few)
+    expect.that(
+        all(fit["rows"] == few for fit in network.fits),
+        f"`stopped_model` should learn from exactly the {few} rows of `x_few` and `y_few`. Train a "
+        "fresh one, and pass the validation rows as `validation_data`.",
+    )
+    if training_rows.was_handed(network, given.y_few):
+        return
+    for rows in (given.train, *other_rows(given).values()):
+        for wages in (rows.wage.head(few), rows.wage.tail(few)):
+            expect.that(
+                not training_rows.was_handed(network, wages),
+                f"`stopped_model` was trained on {few} other men. Use `x_few` and `y_few`.",
+            )
+
+
 def task_5(given: Given, model: Any, history: Any, predicted: Any) -> None:
     sizes = keras_answers.hidden_sizes(model, "stopped_model")
     expect.that(sizes == [64, 64], "`stopped_model` should have two hidden layers of 64 units.")
@@ -198,9 +142,11 @@ def task_5(given: Given, model: Any, history: Any, predicted: Any) -> None:
         "loss, and should end 10 after. Pass an `EarlyStopping` callback with that `patience` "
         "that watches the validation loss, and allow 300 epochs.",
     )
-    # A model saved at its best epoch and loaded again has counted only the steps up to there.
+    _judge_few(given, model)
+    # A model saved at its best epoch and loaded again has counted only the steps up to there, and
+    # one that is wrapped or compiled again has counted none.
     expect.that(
-        model.steps in (10 * epochs, 10 * (epochs - waited)),
+        model.steps in (0, 10 * epochs, 10 * (epochs - waited)),
         "Train a fresh model on all of `x_few` and `y_few`, in batches of 4, and pass the "
         "validation rows as `validation_data`.",
     )

@@ -14,7 +14,7 @@ from tabcourse.checks.outcomes import Mistake
 
 from ..probes.sheet_08 import SHOWN, features, trials
 from . import keras_answers
-from .sheet_07 import judge_wage_model, other_rows
+from .wage_models import judge_wage_model, other_rows
 
 
 def task_1(given: Given, result: Any) -> None:
@@ -94,17 +94,13 @@ def _judge_normalizers(given: Given, network: Network) -> None:
         )
 
 
-def task_3(given: Given, network: Any, predicted: Any, encoded: Any, fit: Any) -> None:
+def task_3(given: Given, network: Any, predicted: Any, encoded: Any) -> None:
     keras_answers.hidden_sizes(network, "network")
     if encoded is not None:
         _judge_encoding(given, encoded)
     rival = root_mean_squared_error(given.validation.wage, given.ols.predict(given.validation))
-    rmse = judge_wage_model(given, network, "network", predicted, fit, 0.99 * rival)
+    rmse = judge_wage_model(given, network, "network", predicted, 0.99 * rival)
     _judge_normalizers(given, network)
-    expect.that(
-        not fit or fit["scored_rows"] != len(given.test),
-        "Training watched the test rows, which stay shut until task 5. Watch `validation`.",
-    )
     expect.that(
         rmse < 0.99 * rival,
         f"Your validation RMSE is {rmse:.1f}, and that of `ols` is {rival:.1f}. Does the network "

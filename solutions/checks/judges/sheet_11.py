@@ -10,11 +10,11 @@ from sklearn.metrics import mean_pinball_loss, root_mean_squared_error
 from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 from tabcourse.checks.networks import Network
-from tabcourse.checks.outcomes import Mistake
 
 from ..probes.sheet_11 import LEVELS, trial
 from . import keras_answers
 
+EPOCHS, BATCH = 5, 256
 GROUPS = ["graduate", "other"]
 SOME_ROWS = "The model has learned from only some of the rows. A final model uses all of them."
 
@@ -152,23 +152,19 @@ def _judge_recipe(given: Given, network: Network) -> None:
         network.optimizer == "Adam" and expect.close(network.learning_rate, 0.01),
         "The recipe has Adam, with a learning rate of 0.01.",
     )
-
-    def has_steps_for(rows: pd.DataFrame) -> bool:
-        return network.steps in (5 * math.ceil(len(rows) / 256), 5 * (len(rows) // 256))
-
-    if not has_steps_for(given.wages):
-        expect.that(not any(map(has_steps_for, _parts(given))), SOME_ROWS)
-        raise Mistake(
-            f"The network took {network.steps:,} steps, which isn't 5 epochs over all of `wages` "
-            "in batches of 256. Train a fresh one, and hold no rows back."
-        )
+    batches = len(given.wages) / BATCH
+    expect.that(
+        network.steps in (EPOCHS * math.ceil(batches), EPOCHS * math.floor(batches)),
+        f"The network took {network.steps:,} steps, which isn't {EPOCHS} epochs over all of "
+        f"`wages` in batches of {BATCH}. Train a fresh one, and hold no rows back.",
+    )
 
 
 def _parts(given: Given) -> list[pd.DataFrame]:
     return [given.train, given.validation, given.learning, given.test]
 
 
-def task_5(given: Given, model: Any, predicted: Any, compiled: Any) -> None:
+def task_5(given: Given, model: Any, original: Any, predicted: Any, compiled: Any) -> None:
     network, wage = expect.network(model, "final_model"), given.wages.wage
     found = expect.array(predicted, "final_model's predictions", wage.shape)
     stored = [layer.weights[0] for layer in network.of_kind("Normalization") if layer.weights]
@@ -183,6 +179,11 @@ def task_5(given: Given, model: Any, predicted: Any, compiled: Any) -> None:
     )
     keras_answers.hidden_sizes(network, "final_model")
     expect.that(network.dense[:-1] == [(16, "relu")], "Use one hidden layer, of 16 ReLU units.")
+    counts = [fit["rows"] for fit in expect.network(original, "final_model").fits]
+    expect.that(
+        not counts or max(counts) > len(wage) - BATCH,  # a last, short batch may be left out
+        f"{SOME_ROWS} Train a fresh one, and hold no rows back.",
+    )
     for part in compiled:
         if part.steps:
             _judge_recipe(given, part)

@@ -12,7 +12,7 @@ from tabcourse.checks.given import Given
 from tabcourse.checks.outcomes import Mistake
 
 from ..probes.sheet_12 import trial
-from .sheet_07 import refuse_other_rows
+from . import training_rows
 
 ONE_IN = 6  # the full-time men that the colleague kept
 FALSE_ALARM, MISS = 5, 20  # dollars
@@ -83,7 +83,7 @@ def _is_plane(x: np.ndarray, values: np.ndarray) -> bool:
     return np.isfinite(values).all() and LinearRegression().fit(x, values).score(x, values) > 0.9999
 
 
-def task_3(given: Given, model: Any, outputs: Any, wants_logits: Any, fit: Any) -> None:
+def task_3(given: Given, model: Any, outputs: Any, wants_logits: Any) -> None:
     network = expect.network(model, "model")
     expect.that(network.dense and network.dense[-1][0] == 1, "End `model` with one output unit.")
     last = network.dense[-1][1]
@@ -105,13 +105,15 @@ def task_3(given: Given, model: Any, outputs: Any, wants_logits: Any, fit: Any) 
     found = expect.array(outputs, "model.predict(...)", y.shape)
     p = np.clip(expit(found) if gives_logits else found, 1e-7, 1 - 1e-7)
     losses = -np.log(np.where(y == 1, p, 1 - p))
-    others = {"the validation rows": losses[n_train:], "all the rows": losses}
-    refuse_other_rows(fit, "model", losses[:n_train], others)
+    # A split can hold out the validation rows only if they were stacked below the training rows.
+    everyone = y if training_rows.was_handed(network, y) else given.y
+    others = {"the validation rows": given.y_validation, "all the rows": everyone}
+    training_rows.refuse_others(network, "model", others)
     loss, rate = losses[n_train:].mean(), given.y_train.mean()
     goal = 0.9 * log_loss(given.y_validation, given.logistic.predict_proba(given.x_validation))
     if loss <= goal:
         return
-    expect.that(fit or network.steps, "`model` hasn't been trained. Call `fit`.")
+    expect.that(network.fits or network.steps, "`model` hasn't been trained. Call `fit`.")
     expect.that(
         not _is_plane(given.x_validation, logit(p[n_train:])),
         "With no hidden activation at work, your model is a logistic regression. Add a ReLU layer.",

@@ -7,32 +7,11 @@ import numpy as np
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 
+from .model_parts import parts
+
 YEARS = np.arange(0, 60.25, 0.25)
 SPAN = 64  # years
 SHAPES = [[5, 3], [6], [2, 4, 3]]
-
-
-def parts(model: Any) -> list[Any]:
-    """A model, then every model and layer inside it, in order."""
-    return [model, *(part for layer in getattr(model, "layers", []) for part in parts(layer))]
-
-
-def last_fit(model: Any) -> dict[str, Any] | None:
-    """What Keras remembers of the latest `fit` of a model, or of a model inside it."""
-    for part in parts(model):
-        history = getattr(part, "history", None)
-        if (logs := getattr(history, "history", {})).get("loss") and part.metrics:
-            # The running mean of the loss has counted the rows that it was last given.
-            mean = part.metrics[0]
-            value, count = float(mean.result()), int(np.asarray(getattr(mean, "count", 0)))
-            return {
-                "steps": part.history.params.get("steps"),
-                "losses": logs["loss"],
-                "validated": "val_loss" in logs,
-                "rows": count if value == logs["loss"][-1] else None,
-                "scored_rows": count if [value] == logs.get("val_loss", [])[-1:] else None,
-            }
-    return None
 
 
 def _through(layers: list[Any], values: list[float]) -> np.ndarray:
@@ -66,7 +45,7 @@ def task_2(given: Given, build: Any) -> dict[str, Any]:
 
 def task_3(given: Given, model: Any) -> dict[str, Any]:
     predicted = probes.predict(model, "model", given.wages[["experience"]].to_numpy(dtype=float))
-    return {"model": model, "predicted": predicted, "fit": last_fit(model)}
+    return {"model": model, "predicted": predicted}
 
 
 def task_4(given: Given, model: Any, bends: Any) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import pandas as pd
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 
-from .sheet_07 import last_fit, parts
+from .model_parts import parts
 
 SHOWN = 200  # the training rows whose encoding is looked at
 
@@ -46,7 +46,6 @@ def task_3(given: Given, network: Any) -> dict[str, Any]:
         "predicted": _predict(given, network),
         "network": network,
         "encoded": _encoded(given, network),
-        "fit": last_fit(network),
     }
 
 

@@ -1,6 +1,7 @@
 """Probes for sheet 9: k-fold evaluation."""
 
 from contextlib import suppress
+from copy import copy
 from types import SimpleNamespace
 from typing import Any
 
@@ -36,6 +37,7 @@ class _StandIn:
     def compile(
         self, optimizer: Any = None, loss: Any = "mse", *, metrics: Any = None, **options: Any
     ) -> None:
+        self.optimizer, self.loss = optimizer or "adam", loss
         self.scored = [loss, *(metrics or [])]
 
     def get_weights(self) -> list[np.ndarray]:
@@ -45,6 +47,11 @@ class _StandIn:
         if not weights:
             self.fits: list[Any] = []
             self.lives.append(self.fits)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "_StandIn":
+        twin = copy(self)
+        twin.set_weights(self.get_weights())
+        return twin
 
     def summary(self, *args: Any, **options: Any) -> None:
         pass
@@ -96,8 +103,18 @@ def loop_trial(given: Given) -> tuple[np.ndarray, np.ndarray, KFold]:
 def _run_loop(given: Given, network_errors: Any, metrics: list[str]) -> dict[str, Any]:
     lives: list[list[Any]] = []
 
+    class Model(_StandIn):
+        """`clone_model` makes a new model from the config of an old one."""
+
+        def get_config(self) -> dict[str, Any]:
+            return {}
+
+        @classmethod
+        def from_config(cls, config: dict[str, Any]) -> _StandIn:
+            return cls(lives, metrics)
+
     def build(n_features: int) -> _StandIn:
-        return _StandIn(lives, metrics)
+        return Model(lives, metrics)
 
     errors = probes.call(network_errors, "network_errors", build, *loop_trial(given))
     return {"errors": errors, "lives": [fits for fits in lives if fits]}

@@ -10,7 +10,7 @@ from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 from tabcourse.checks.outcomes import Mistake
 
-from .sheet_07 import parts
+from .model_parts import parts
 
 LEVELS = (0.9, 0.2)
 
@@ -43,6 +43,7 @@ def task_5(given: Given, final_model: Any) -> dict[str, Any]:
     raw = given.wages[given.FEATURES].to_numpy(dtype=float)
     return {
         "model": copy,
+        "original": final_model,
         "predicted": probes.predict(copy, "final_model", raw),
         "compiled": [part for part in parts(final_model) if getattr(part, "optimizer", None)],
     }

@@ -7,8 +7,6 @@ import numpy as np
 from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 
-from .sheet_07 import last_fit
-
 
 def trial(given: Given) -> tuple[np.ndarray, np.ndarray, float]:
     """Scores in steps of 1/64, so that many equal the threshold exactly."""
@@ -40,5 +38,4 @@ def task_3(given: Given, model: Any) -> dict[str, Any]:
         "model": model,
         "outputs": outputs,
         "wants_logits": getattr(loss, "from_logits", False) or _wants_logits(loss),
-        "fit": last_fit(model),
     }
