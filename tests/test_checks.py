@@ -62,8 +62,8 @@ def test_a_model_remembers_the_rows_of_its_fits():
     model.fit(x, y, validation_split=0.2, verbose=0)
     model.fit(x=x[:3], y=y[:3], validation_data=(x, y), verbose=0)
     assert plain.loads(plain.dumps(keras.Sequential([model]))).fits == [
-        {"given": 10, "rows": 8, "mean": 3.5},
-        {"given": 3, "rows": 3, "mean": 1},
+        {"given": 10, "rows": 8, "mean": 3.5, "watched": 0},
+        {"given": 3, "rows": 3, "mean": 1, "watched": 10},
     ]
 
 

@@ -111,7 +111,7 @@ class TestSheet(SheetCases):
             wrong={
                 wrapped("layers.Rescaling(1 / 450, -1.3)"): "scaled to dollars",
                 wrapped("layers.Rescaling(0.3, 420)"): "validation RMSE",
-                wrapped("layers.Rescaling(0.0)", steps=0): "hasn't been trained",
+                trained().split("network.fit")[0]: "hasn't been trained",
                 "network = keras.Model(inputs, layers.Dense(1)(layers.Concatenate()(encoded)))": (
                     "no hidden layer"
                 ),
@@ -121,6 +121,7 @@ class TestSheet(SheetCases):
                 trained("wages", watched=None, fit="4096, 1, validation_split=0.3"): (
                     "a split of all the rows"
                 ),
+                trained(watched="test"): "watched the test rows",
                 trained(text="'int'", fit="256, 1"): "One-hot",
                 trained(fit="256, 1").replace("[scale(", "[("): "as it is",
             },

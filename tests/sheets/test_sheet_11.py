@@ -148,6 +148,7 @@ class TestSheet(SheetCases):
                 recipe("learning"): "only some of the rows",
                 recipe(fit="256, 5, validation_split=0.2"): "hold no rows back",
                 recipe("train") + "net.compile('adam', 'mse')": "only some of the rows",
+                recipe("train") + ending(TO_DOLLARS, "*net.layers"): "only some of the rows",
                 recipe(loss="'mae'"): "MSE",
                 recipe(hidden="layers.Dense(8, 'relu'),"): "one hidden layer",
             },

@@ -120,6 +120,8 @@ class TestSheet(SheetCases):
             wrong={
                 network(rows="cells"): "`train` alone",
                 network(rows="validation"): "`train` alone",
+                network(n=0)
+                + "\nmodel.fit(features.values, cells.claims.values, verbose=0)": "all the cells",
                 network(n=0): "Call `fit`",
                 network(weights="None"): "`sample_weight`",
                 network(y="train.claims", weights="None", n=40): "too high",

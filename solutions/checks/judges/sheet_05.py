@@ -11,7 +11,8 @@ from tabcourse.checks.given import Given
 from tabcourse.checks.outcomes import Mistake
 
 from ..probes.sheet_05 import trial
-from . import keras_answers
+from . import keras_answers, training_rows
+from .wage_models import other_rows
 
 FORMULA = "wage ~ education"
 
@@ -53,6 +54,7 @@ def task_2(given: Given, four_years: Any) -> None:
 def task_3(given: Given, model: Any, ends: Any) -> None:
     network = keras_answers.one_neuron(model, "mean_model", inputs=1)
     keras_answers.trained(network, "mean_model")
+    training_rows.refuse_others(network, "mean_model", other_rows(given))
     at_0, at_10 = expect.array(ends, "mean_model.predict(...)", (2,))
     slope, fit = (at_10 - at_0) / 10, smf.ols(FORMULA, given.train).fit()
     gap = (np.abs([at_0, slope] - fit.params) / fit.bse).max()

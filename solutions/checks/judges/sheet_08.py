@@ -102,6 +102,10 @@ def task_3(given: Given, network: Any, predicted: Any, encoded: Any) -> None:
     rmse = judge_wage_model(given, network, "network", predicted, 0.99 * rival)
     _judge_normalizers(given, network)
     expect.that(
+        all(fit["watched"] != len(given.test) for fit in network.fits),
+        "Training watched the test rows, which stay shut until task 5. Watch `validation`.",
+    )
+    expect.that(
         rmse < 0.99 * rival,
         f"Your validation RMSE is {rmse:.1f}, and that of `ols` is {rival:.1f}. Does the network "
         "use all six columns, is the loss MSE, and has the learning curve gone flat?",

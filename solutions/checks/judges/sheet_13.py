@@ -11,6 +11,7 @@ from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
 from ..probes.sheet_13 import trials
+from . import training_rows
 from .premiums import ORDER, balance_factor, for_each, misfit
 
 # Other cells fit about as badly as a model's own, or worse. Under this ratio, it learned from them.
@@ -111,7 +112,9 @@ def task_3(given: Given, glm_frequency: Any) -> None:
 
 
 def task_4(given: Given, model: Any, rates: Any) -> None:
-    steps, rows = expect.network(model, "model").steps, given.validation
+    network, rows = expect.network(model, "model"), given.validation
+    others = {"the validation cells": rows, "all the cells": given.cells}
+    training_rows.refuse_others(network, "model", others)
     everywhere = expect.array(rates, "model.predict(features)", (len(given.cells),))
     expected = everywhere * given.cells.exposure
     rates = pd.Series(everywhere, given.cells.index)[rows.index].to_numpy()
@@ -131,7 +134,7 @@ def task_4(given: Given, model: Any, rates: Any) -> None:
     times = deviance(rates) / deviance(glm)
     # A model made by wrapping or recompiling a trained one has no steps of its own.
     expect.that(
-        steps or (times <= 1.5 and not expect.close(rates, glm)),
+        network.steps or (times <= 1.5 and not expect.close(rates, glm)),
         "`model` hasn't been trained since it was compiled. Call `fit`.",
     )
     if times <= 1.5:

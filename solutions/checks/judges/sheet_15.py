@@ -10,6 +10,7 @@ from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 
 from ..probes.sheet_15 import TRIAL_ROWS
+from . import training_rows
 
 ALL_HOMES = "That is only a part of the table. Use all of `homes`."
 TARGET = "The target is `electricity_kwh`, and not the chapter's `bill`."
@@ -112,6 +113,10 @@ def task_4(given: Given, model: Any, predicted: Any, bend: Any, input_means: Any
         bend > 1e-4 * predicted.std() or np.ptp(predicted) == 0,
         "`kwh_model` is linear. Give its hidden layer an activation, such as ReLU.",
     )
+    others = {
+        f"`{name}`": getattr(given, name) for name in ("validation", "test", "learning", "homes")
+    }
+    training_rows.refuse_others(network, "kwh_model", others)
     actual = homes.electricity_kwh
     averages = (
         f"Your predictions average {predicted.mean():,.0f} kWh, and the homes {actual.mean():,.0f}."

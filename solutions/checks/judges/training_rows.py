@@ -24,7 +24,7 @@ def refuse_others(network: Network, name: str, others: Mapping[str, Sized]) -> N
                 expect.that(
                     held_out and _holds_out_one(rows, held_out, others.values()),
                     f"`{name}` was trained on {'a split of ' if held_out else ''}{label}. Train a "
-                    "fresh one on the rows that the task names.",
+                    "fresh one on `train` alone, and no other rows.",
                 )
 
 
