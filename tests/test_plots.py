@@ -32,6 +32,21 @@ def test_branches_shared_layers_and_operations_are_drawn():
     assert sorted(captions(model)) == sorted(expected)
 
 
+def test_drawing_does_not_call_the_layers():
+    class Counted(layers.Dense):
+        calls = 0
+
+        def __call__(self, *args, **kwargs):
+            Counted.calls += 1
+            return super().__call__(*args, **kwargs)
+
+    table = keras.Input((4,))
+    left, right = keras.ops.split(Counted(6)(table), 2, axis=1)
+    model = keras.Model(table, left * right)
+    assert captions(model) == ["Input\n4", "Counted\n6", "Split\n3", "Multiply\n3"]
+    assert Counted.calls == 1
+
+
 def test_a_model_without_an_input_is_explained():
     with pytest.raises(ValueError, match="keras.Input"):
         plots.network(keras.Sequential([layers.Dense(1)]))

@@ -36,25 +36,49 @@ class _Node:
 
 def _trace(model: Any) -> list[_Node]:
     """The model's layers, each after those that feed it."""
+    import keras  # here, so that the other plots don't load TensorFlow
+
     try:
-        outputs = model.outputs
+        graph = keras.Model(model.inputs, model.outputs, name=model.name)
     except (AttributeError, ValueError) as error:
         raise ValueError(
             "Only a Sequential or functional model that starts with keras.Input can be drawn."
         ) from error
-    nodes: dict[tuple[int, int], _Node] = {}
+    starts = [layer for layer in graph.layers if isinstance(layer, keras.layers.InputLayer)]
+    # For each tensor, the layer that made it and the tensors that the layer was given.
+    uses = {id(layer.output): (layer, []) for layer in starts}
+
+    class StandIn(keras.Operation):
+        """Gives a layer's output shapes. Calling the layer itself would add to the user's model."""
+
+        def compute_output_spec(self, layer: Any, *args: Any, **kwargs: Any) -> Any:
+            outputs = layer.compute_output_spec(*args, **kwargs)
+            given = [x for x in keras.tree.flatten([args, kwargs]) if id(x) in uses]
+            outputs = keras.tree.map_structure(
+                lambda x: keras.KerasTensor(x.shape, x.dtype), outputs
+            )
+            uses.update(dict.fromkeys(map(id, keras.tree.flatten(outputs)), (layer, given)))
+            return outputs
+
+    # Cloning is Keras's public way to walk a model's graph.
+    copy = keras.models.clone_model(
+        graph,
+        input_tensors=graph.input,
+        clone_function=lambda layer: layer,
+        call_function=lambda layer, *args, **kwargs: StandIn()(layer, *args, **kwargs),
+    )
+    nodes: dict[int, _Node] = {}
 
     def visit(tensor: Any) -> _Node:
-        # Keras has no public way to ask which layer made a tensor.
-        layer, use, _ = tensor._keras_history
-        if (id(layer), use) not in nodes:
-            parents = [visit(source) for source in layer._inbound_nodes[use].input_tensors]
+        layer, given = use = uses[id(tensor)]
+        if id(use) not in nodes:
+            parents = [visit(source) for source in given]
             units = int(np.prod([size or 1 for size in tensor.shape[1:]]))
             column = max((parent.column + 1 for parent in parents), default=0)
-            nodes[id(layer), use] = _Node(layer, units, parents, column)
-        return nodes[id(layer), use]
+            nodes[id(use)] = _Node(layer, units, parents, column)
+        return nodes[id(use)]
 
-    for output in outputs:
+    for output in copy.outputs:
         visit(output)
     if len(nodes) > MOST_LAYERS:
         raise ValueError(f"A drawing holds {MOST_LAYERS} layers at most. Use model.summary().")
