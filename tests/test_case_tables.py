@@ -159,6 +159,26 @@ def test_text_and_factors_come_back_from_an_rda_file(tmp_path):
         )
 
 
+def test_whole_numbers_and_truth_values_keep_their_gaps(tmp_path):
+    table = pd.DataFrame({"rooms": [3, None, -1], "rented": [True, False, None]})
+    table = table.astype({"rooms": "Int32", "rented": "boolean"}).set_axis(list("abc"))
+    for version in (2, 3):
+        rdata.write_rda(tmp_path / "t.rda", {"t": table}, compression="xz", format_version=version)
+        pd.testing.assert_frame_equal(read_rda(tmp_path / "t.rda"), table.reset_index(drop=True))
+
+
+def test_an_rda_file_with_other_objects_is_refused(tmp_path):
+    rdata.write_rda(tmp_path / "roots.rda", {"roots": np.array([1j, -1j])}, compression="xz")
+    with pytest.raises(CourseError, match="more than a plain table"):
+        read_rda(tmp_path / "roots.rda")
+
+
+def test_the_claims_are_read_as_rdata_reads_them(claims):
+    (file,) = map(remote.find, downloads.FILES["french_claims"])
+    (expected,) = rdata.read_rda(file, default_encoding="utf-8").values()
+    np.testing.assert_array_equal(claims.to_numpy(float), expected.to_numpy(float))
+
+
 def test_the_parsed_copy_equals_the_parsed_file():
     loaded("energy")
     paths = [remote.find(file) for file in downloads.FILES["energy"]]
