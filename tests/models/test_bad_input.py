@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from keras import layers
 from models.builds import X, Y, dense, embedding_and_offset, estimator, stack
+from scipy import sparse
 
 from tabcourse.models import ModelError, NetworkClassifier
 
@@ -44,6 +45,19 @@ def test_bad_values_when_fitting_and_predicting(fitted, table, message):
 def test_text_in_an_array():
     with pytest.raises(ModelError, match="X holds text"):
         estimator(stack()).fit(with_income("high").to_numpy(), Y)
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.coo_array])
+def test_a_sparse_table_is_treated_as_the_dense_one(kind):
+    expected = estimator(stack()).fit(X, Y).predict(X)
+    assert (estimator(stack()).fit(kind(X), Y).predict(kind(X)) == expected).all()
+    with pytest.raises(ModelError, match=r"missing values .*\[2\]"):
+        estimator(stack()).fit(kind(with_income(np.nan).to_numpy()), Y)
+
+
+def test_a_sparse_table_too_large_to_write_out():
+    with pytest.raises(ModelError, match="100,000 rows by 100,000.*sparse_output=False"):
+        estimator(stack()).fit(sparse.eye(100_000), np.ones(100_000))
 
 
 def test_numbers_of_mixed_types_are_accepted(fitted):

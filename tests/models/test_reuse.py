@@ -12,7 +12,7 @@ from keras import layers, ops
 from models.builds import SEED, X, Y, assert_same, dense, estimator, line, plain_fit, stack
 from sklearn.model_selection import cross_val_score
 
-from tabcourse.models import ModelError, loop, steps
+from tabcourse.models import ModelError, loop
 
 
 def adapted(shift):
@@ -165,24 +165,6 @@ def test_folds_of_different_sizes_share_one_compiled_loop(copies, batch_size):
     x, y = np.tile(X, (copies, 1)), np.tile(Y, copies)
     cross_val_score(noisy(batch_size=batch_size), x, y, cv=5, error_score="raise")
     assert len(loop._compiled) == 1
-
-
-def test_a_plain_stack_is_traced_once_for_each_set_of_settings(monkeypatch):
-    steps._by_recipe.clear()
-    trace, traced = steps._trace_step, []
-    monkeypatch.setattr(steps, "_trace_step", lambda *given: traced.append(1) or trace(*given))
-
-    def fit(seed, rate):
-        hidden = [lambda: dense(kernel_regularizer="l2"), layers.BatchNormalization]
-        hidden += [lambda: layers.Activation("elu"), lambda: layers.Dropout(rate)]
-        return estimator(stack(*hidden), random_state=seed).fit(X, Y)
-
-    fit(0, 0.2)
-    untraced = fit(1, 0.2)
-    assert len(traced) == 1
-    assert (fit(1, 0.4).predict(X) != untraced.predict(X)).any()
-    assert len(traced) == 2
-    assert np.isfinite(untraced.model_.evaluate(X, Y, verbose=0))
 
 
 def test_a_seed_gives_one_model_whatever_was_fitted_before_or_after():

@@ -36,7 +36,8 @@ def name_of(value):
 CHECKS = parametrize_with_checks(
     [NetworkRegressor(line, random_state=0), NetworkClassifier(softmax, random_state=0)],
     expected_failed_checks=lambda _: {
-        "check_sample_weight_equivalence_on_dense_data": REPEATED_ROWS
+        f"check_sample_weight_equivalence_on_{kind}_data": REPEATED_ROWS
+        for kind in ("dense", "sparse")
     },
 )
 

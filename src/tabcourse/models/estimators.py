@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import keras
@@ -9,42 +10,35 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.model_selection import train_test_split
+from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from tabcourse.models import inputs, pickling
+from tabcourse.models import arrays, pickling
 from tabcourse.models.errors import ModelError
+from tabcourse.models.isolation import draw_seed, seeded
 from tabcourse.models.network import build_network, run_network
 from tabcourse.models.probabilities import class_probabilities, class_targets
 from tabcourse.models.rows import Rows
-from tabcourse.models.seeding import draw_seed, seeded
 from tabcourse.models.training import train
 
+Weights = np.ndarray | None
+_Weighted = tuple[np.ndarray, Weights]
 
+
+@dataclass(repr=False, eq=False)
 class _Network(BaseEstimator):
-    def __init__(
-        self,
-        build: Callable[..., keras.Model],
-        *,
-        epochs: int = 100,
-        batch_size: int = 32,
-        random_state: int | np.random.RandomState | None = None,
-        build_args: Mapping[str, Any] | None = None,
-        validation_fraction: float = 0.0,
-        patience: int | None = None,
-        shuffle: bool = True,
-        callbacks: Sequence[keras.callbacks.Callback] | None = None,
-    ) -> None:
-        self.build = build
-        self.epochs = epochs
-        self.batch_size = batch_size
-        self.random_state = random_state
-        self.build_args = build_args
-        self.validation_fraction = validation_fraction
-        self.patience = patience
-        self.shuffle = shuffle
-        self.callbacks = callbacks
+    build: Callable[..., keras.Model]
+    _: KW_ONLY
+    epochs: int = 100
+    batch_size: int = 32
+    random_state: int | np.random.RandomState | None = None
+    build_args: Mapping[str, Any] | None = None
+    validation_fraction: float = 0.0
+    patience: int | None = None
+    shuffle: bool = True
+    callbacks: Sequence[keras.callbacks.Callback] | None = None
 
     def set_params(self, **params: Any) -> Self:
         """Set parameters. `build__units=32` sets the argument `units` of `build`."""
@@ -72,6 +66,11 @@ class _Network(BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
         if "model_" in state:
@@ -79,36 +78,28 @@ class _Network(BaseEstimator):
         return state
 
     def _fit(self, X: Any, y: Any, sample_weight: Any) -> None:
-        inputs.check_settings(self)
-        x = inputs.check_table(self, X, fitting=True)
-        weights = inputs.check_weights(sample_weight, len(x))
+        arrays.check_settings(self)
+        x = arrays.check_table(self, X, fitting=True)
+        weights = arrays.check_weights(sample_weight, len(x))
         y, weights = self._read_target(column_or_1d(y, warn=True), weights, len(x))
         seed = draw_seed(self.random_state)
         with seeded(seed):
             model, output_shape = build_network(self.build, x, self._build_arguments())
             target = self._keras_target(model, y, int(np.prod(output_shape)))
-            arrays = [x, target if output_shape else target[:, 0]]
+            table = [x, target if output_shape else target[:, 0]]
             if weights is not None:
-                arrays.append(weights)
+                table.append(weights)
             n_train = len(x)
             if self.validation_fraction:
                 training, validation = self._split(y, seed)
-                arrays = [array[np.concatenate([training, validation])] for array in arrays]
+                table = [array[np.concatenate([training, validation])] for array in table]
                 n_train = len(training)
-            outcome = train(
-                model,
-                Rows(tuple(arrays), n_train, int(self.batch_size), self.shuffle, seed),
-                epochs=self.epochs,
-                patience=self.patience,
-                callbacks=self.callbacks or [],
-            )
-        self.model_ = model
-        self.history_ = outcome.history
-        self.fallback_reason_ = outcome.fallback_reason
-        self.n_epochs_ = len(outcome.history["loss"])
-        self.best_epoch_ = (
-            int(np.nanargmin(outcome.history["val_loss"])) + 1 if self.patience else self.n_epochs_
-        )
+            rows = Rows(tuple(table), n_train, int(self.batch_size), self.shuffle, seed)
+            history, reason = train(model, rows, self.epochs, self.patience, self.callbacks or [])
+        self.model_, self.history_, self.fallback_reason_ = model, history, reason
+        self.n_epochs_ = self.best_epoch_ = len(history["loss"])
+        if self.patience:
+            self.best_epoch_ = int(np.nanargmin(history["val_loss"])) + 1
         self._check_fitted_network(x)
 
     def _split(self, y: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
@@ -128,7 +119,7 @@ class _Network(BaseEstimator):
 
     def _outputs(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return run_network(self.model_, inputs.check_table(self, X, fitting=False))
+        return run_network(self.model_, arrays.check_table(self, X, fitting=False))
 
     def _build_arguments(self) -> Mapping[str, Any]:
         return self.build_args or {}
@@ -136,9 +127,7 @@ class _Network(BaseEstimator):
     def _check_fitted_network(self, x: np.ndarray) -> None:
         """Raise now if predictions would be refused later."""
 
-    def _read_target(
-        self, y: np.ndarray, weights: np.ndarray | None, n_rows: int
-    ) -> tuple[np.ndarray, np.ndarray | None]:
+    def _read_target(self, y: np.ndarray, weights: Weights, n_rows: int) -> _Weighted:
         raise NotImplementedError
 
     def _keras_target(self, model: keras.Model, y: np.ndarray, units: int) -> np.ndarray:
@@ -176,16 +165,15 @@ class NetworkRegressor(RegressorMixin, _Network):
         outputs = self._outputs(X)
         return outputs[:, 0] if outputs.shape[1] == 1 else outputs
 
-    def _read_target(
-        self, y: np.ndarray, weights: np.ndarray | None, n_rows: int
-    ) -> tuple[np.ndarray, np.ndarray | None]:
-        return inputs.check_numbers(y, "y", n_rows), weights
+    def _read_target(self, y: np.ndarray, weights: Weights, n_rows: int) -> _Weighted:
+        return arrays.check_numbers(y, "y", n_rows), weights
 
     def _keras_target(self, model: keras.Model, y: np.ndarray, units: int) -> np.ndarray:
         # A column, so that a custom loss's `y_true - y_pred` pairs each row with itself only.
         return y[:, None]
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class NetworkClassifier(ClassifierMixin, _Network):
     """A Keras network that predicts a class, as a scikit-learn estimator.
 
@@ -196,32 +184,7 @@ class NetworkClassifier(ClassifierMixin, _Network):
     `from_logits=True`. If `build` has an argument `n_classes`, it is given the number of classes.
     """
 
-    def __init__(
-        self,
-        build: Callable[..., keras.Model],
-        *,
-        epochs: int = 100,
-        batch_size: int = 32,
-        random_state: int | np.random.RandomState | None = None,
-        build_args: Mapping[str, Any] | None = None,
-        validation_fraction: float = 0.0,
-        patience: int | None = None,
-        shuffle: bool = True,
-        callbacks: Sequence[keras.callbacks.Callback] | None = None,
-        class_weight: str | Mapping[Any, float] | None = None,
-    ) -> None:
-        super().__init__(
-            build,
-            epochs=epochs,
-            batch_size=batch_size,
-            random_state=random_state,
-            build_args=build_args,
-            validation_fraction=validation_fraction,
-            patience=patience,
-            shuffle=shuffle,
-            callbacks=callbacks,
-        )
-        self.class_weight = class_weight
+    class_weight: str | Mapping[Any, float] | None = None
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Probabilities (rows, classes), in the order of `classes_`."""
@@ -233,10 +196,8 @@ class NetworkClassifier(ClassifierMixin, _Network):
         most_probable = self.predict_proba(X).argmax(axis=1)
         return self.classes_[most_probable]
 
-    def _read_target(
-        self, y: np.ndarray, weights: np.ndarray | None, n_rows: int
-    ) -> tuple[np.ndarray, np.ndarray | None]:
-        inputs.check_length(y, "y", n_rows)
+    def _read_target(self, y: np.ndarray, weights: Weights, n_rows: int) -> _Weighted:
+        arrays.check_length(y, "y", n_rows)
         if pd.isna(y).any():
             raise ModelError("y has missing labels (NaN). Drop those rows from both X and y.")
         check_classification_targets(y)
@@ -245,7 +206,7 @@ class NetworkClassifier(ClassifierMixin, _Network):
             raise ModelError("y has only one class. Train on rows that include the others too.")
         if self.class_weight is not None:
             by_class = compute_sample_weight(self.class_weight, y)
-            weights = inputs.check_weights(by_class * (1 if weights is None else weights), n_rows)
+            weights = arrays.check_weights(by_class * (1 if weights is None else weights), n_rows)
         return codes, weights
 
     def _build_arguments(self) -> Mapping[str, Any]:

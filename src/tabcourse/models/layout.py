@@ -22,7 +22,6 @@ class Layout:
 
     capacity: int
     batch_size: int
-    validates: bool
     # If not, the loop takes full batches only, and an epoch's last rows are left to its caller.
     takes_short_batches: bool
 
@@ -33,7 +32,6 @@ class Layout:
         return cls(
             capacity=-(-n_rows // unit) * unit,
             batch_size=min(rows.batch_size, 2 ** n_rows.bit_length()),
-            validates=rows.n_validation > 0,
             takes_short_batches=batch_can_vary and n_rows * n_weights < LONG_EPOCH,
         )
 

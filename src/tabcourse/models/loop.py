@@ -15,15 +15,15 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from tabcourse.models.epochs import trace_epochs
 from tabcourse.models.errors import NeedsPlainFit
 from tabcourse.models.layout import Layout
 from tabcourse.models.network import CHUNK_ROWS
 from tabcourse.models.recent import Recent
 from tabcourse.models.rows import Rows
-from tabcourse.models.steps import batch_loss, describe_step, state_handles
-from tabcourse.models.tracing import Functions, Lendable
+from tabcourse.models.steps import Lendable, batch_loss, state_handles, step_of
 
-_compiled: Recent[Functions] = Recent()
+_compiled: Recent[Any] = Recent()
 
 
 class Loop:
@@ -44,36 +44,34 @@ class Loop:
         rows, layout = self._rows, self._layout
         if layout.takes_short_batches:
             orders = list(islice(self._orders, min(most_epochs, layout.most_epochs(rows.n_train))))
-            totals = self._in_xla(self._functions, orders, rows.n_validation)
+            totals = self._in_xla(self._epochs, orders, rows.n_validation)
         else:
             totals = self._epoch_in_parts()
         return totals / np.array([rows.n_train, max(rows.n_validation, 1)], np.float32)
 
     def _prepare(self, model: keras.Model) -> None:
         rows = self._rows
-        step = describe_step(model, rows)
+        self._step = step = step_of(model, rows)
         if step.has_checks:
             _run_checks(model, rows)
         n_weights = sum(weight.shape.num_elements() for weight in model.trainable_weights)
         self._layout = layout = Layout.of(rows, n_weights, batch_can_vary=step.batch_can_vary)
         self._handles = state_handles(model)
 
-        def compiled() -> Functions:
-            functions = Functions(model, layout, rows.batch_specs)
+        def compiled() -> Any:
+            epochs = trace_epochs(step, layout, rows.batch_specs, self._handles)
             self._table = table.result()
             with _xla_announcement_hidden():
-                self._in_xla(functions, [], 0)  # so that a failure comes before a weight has moved
-            return functions
+                self._in_xla(epochs, [], 0)  # so that a failure comes before a weight has moved
+            return epochs
 
         # Tracing leaves a core free, on which a large table can be copied.
         with ThreadPoolExecutor(1) as pool:
             table = pool.submit(lambda: list(map(layout.padded, rows.arrays)))
-            self._functions = _compiled.recall((step.key, layout), compiled)
+            self._epochs = _compiled.recall((step.key, layout), compiled)
         self._table = table.result()
 
-    def _in_xla(
-        self, functions: Functions, orders: list[np.ndarray], n_validation: int
-    ) -> np.ndarray:
+    def _in_xla(self, epochs: Any, orders: list[np.ndarray], n_validation: int) -> np.ndarray:
         """An epoch for each order of the rows. Gives the losses summed over rows, (epochs, 2)."""
         n_train = len(orders[0]) if orders else 0
         positions = np.zeros(self._layout.order_length, np.int32)
@@ -81,20 +79,20 @@ class Loop:
             positions[epoch * n_train : (epoch + 1) * n_train] = order
         counts = np.array([len(orders), n_train, self._rows.n_train, n_validation], np.int32)
         arguments = [tf.constant(positions), tf.constant(counts), *self._table]
-        return functions.epochs(self._handles, *arguments)[: len(orders)]
+        return epochs(*self._handles, *arguments).numpy()[: len(orders)]
 
     def _epoch_in_parts(self) -> np.ndarray:
         """Full batches in XLA, and the rows left over outside it, where no compiling is needed."""
-        rows, functions, order = self._rows, self._functions, next(self._orders)
+        rows, step, order = self._rows, self._step, next(self._orders)
         full_train, full_validation = (
             n - n % self._layout.batch_size for n in (rows.n_train, rows.n_validation)
         )
-        totals = self._in_xla(functions, [order[:full_train]], 0)
-        totals[0, 0] += self._one_batch(functions.train, order[full_train:])
+        totals = self._in_xla(self._epochs, [order[:full_train]], 0)
+        totals[0, 0] += self._one_batch(step.train, order[full_train:])
         if rows.n_validation:
-            totals += self._in_xla(functions, [order[:0]], full_validation)
+            totals += self._in_xla(self._epochs, [order[:0]], full_validation)
             left_over = rows.n_train + np.arange(full_validation, rows.n_validation)
-            totals[0, 1] += self._one_batch(functions.validate, left_over)
+            totals[0, 1] += self._one_batch(step.validate, left_over)
         return totals
 
     def _one_batch(self, step: Lendable, positions: np.ndarray) -> Any:

@@ -1,9 +1,10 @@
 """Build the user's Keras model, check that it can be trained, and run it."""
 
 import inspect
+import random
 import weakref
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import keras
@@ -11,6 +12,7 @@ import numpy as np
 import tensorflow as tf
 
 from tabcourse.models.errors import ModelError
+from tabcourse.models.isolation import in_new_thread
 
 CHUNK_ROWS = 16_384
 # TensorFlow rounds differently the last few values, which don't fill a vector register.
@@ -19,22 +21,6 @@ WHOLE_VECTORS = 64
 _trained: weakref.WeakValueDictionary[int, keras.Variable] = weakref.WeakValueDictionary()
 
 
-@contextmanager
-def _unnamed_variables() -> Iterator[None]:
-    """TensorFlow caches a kernel for every variable name for good, and Keras never repeats one."""
-
-    def create(next_creator: Callable[..., Any], **options: Any) -> Any:
-        with tf.name_scope(options.get("name") or "Variable") as path, tf.name_scope(""):
-            variable = next_creator(**options | {"name": None})
-        # Python keeps the name, since exclude_from_weight_decay matches on it.
-        variable._handle_name = f"{path.rstrip('/')}:0"
-        return variable
-
-    with tf.variable_creator_scope(create):
-        yield
-
-
-@_unnamed_variables()
 def build_network(
     build: Callable[..., keras.Model], x: np.ndarray, arguments: Mapping[str, Any]
 ) -> tuple[keras.Model, tuple[int, ...]]:
@@ -52,7 +38,7 @@ def build_network(
             f"`build` can't be called with the number of columns and {dict(arguments)}: {error}. "
             "Write it as `def build(n_features, ...)`, naming each argument that you set."
         ) from None
-    model = build(n_features, **arguments)
+    model = _call_build(lambda: build(n_features, **arguments))
     if not isinstance(model, keras.Model):
         raise ModelError(
             f"`build` returned {type(model).__name__}, not a Keras model. "
@@ -66,8 +52,6 @@ def build_network(
     output_shape = _output_shape(model, x[:1])
     _require_adapted(model)
     _claim(model)
-    if not model.optimizer.built:
-        model.optimizer.build(model.trainable_weights)
     return model, output_shape
 
 
@@ -103,6 +87,30 @@ def explained_lookup_errors() -> Iterator[None]:
         ) from error
 
 
+def all_layers(model: keras.Model) -> list[keras.Layer]:
+    """The model and every layer inside it, however deep."""
+    found, waiting = {}, [model]
+    while waiting:
+        part = waiting.pop()
+        if id(part) not in found:
+            found[id(part)] = part
+            if isinstance(part, keras.Layer):
+                waiting += part.layers if isinstance(part, keras.Model) else vars(part).values()
+            elif isinstance(part, list | tuple | dict):
+                waiting += part.values() if isinstance(part, dict) else part
+    return [part for part in found.values() if isinstance(part, keras.Layer)]
+
+
+def _call_build(build: Callable[[], Any]) -> Any:
+    # Only a new thread can fail by calling a layer "dense" when one made outside `build` has that
+    # name. Any other fault comes up again in the caller's thread.
+    state = random.getstate()
+    with suppress(Exception):
+        return in_new_thread(build)
+    random.setstate(state)
+    return build()
+
+
 def _output_shape(model: keras.Model, row: np.ndarray) -> tuple[int, ...]:
     shapes = [tuple(tensor.shape[1:]) for tensor in getattr(model, "inputs", None) or []]
     if shapes not in ([], [row.shape[1:]]):
@@ -119,7 +127,7 @@ def _output_shape(model: keras.Model, row: np.ndarray) -> tuple[int, ...]:
 
 
 def _require_adapted(model: keras.Model) -> None:
-    for layer in model._flatten_layers():
+    for layer in all_layers(model):
         adaptable = isinstance(layer, keras.layers.Normalization) and layer.input_mean is None
         if adaptable and not np.any(layer.mean) and np.all(np.asarray(layer.variance) == 1):
             raise ModelError(

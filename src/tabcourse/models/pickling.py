@@ -5,6 +5,8 @@ from typing import Any
 
 import keras
 
+from tabcourse.models.network import all_layers
+
 
 class Packed:
     """Stands in for a model in a pickle, and comes out of it as the model."""
@@ -17,13 +19,14 @@ class Packed:
 
 
 def _unpack(data: bytes, custom_objects: dict[str, Any]) -> keras.Model:
+    """Pickles name this function and its module, so neither can be renamed."""
     with keras.saving.custom_object_scope(custom_objects):
         return pickle.loads(data)
 
 
 def _custom_objects(model: keras.Model) -> dict[str, Any]:
     """Keras stores only names. Pickling the objects too makes loading import their modules."""
-    owners = [*model._flatten_layers(), model.optimizer]
+    owners = [*all_layers(model), model.optimizer]
     parts = [*owners, *(value for owner in owners for value in vars(owner).values())]
     found = {}
     for part in filter(callable, [*parts, type(model.optimizer)]):

@@ -46,6 +46,5 @@ def class_probabilities(model: keras.Model, outputs: np.ndarray) -> np.ndarray:
 
 
 def _gives_logits(model: keras.Model) -> bool:
-    # Keras's own losses keep their options in _fn_kwargs, and only some repeat them as attributes.
-    options = getattr(model.loss, "_fn_kwargs", {})
+    options = model.loss.get_config() if isinstance(model.loss, keras.Loss) else {}
     return bool(options.get("from_logits", getattr(model.loss, "from_logits", False)))

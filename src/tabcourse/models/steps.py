@@ -1,4 +1,4 @@
-"""What one training step does, and a key that is equal only for steps that do the same."""
+"""A model's training step as a graph, traced once for all the models that take the same step."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -11,42 +11,97 @@ import tensorflow as tf
 
 from tabcourse.models import xla_support
 from tabcourse.models.errors import NeedsPlainFit
-from tabcourse.models.fingerprint import fingerprint, has_custom_gradient
+from tabcourse.models.graphs import CUSTOM_GRADIENT, fingerprint, operation_types
 from tabcourse.models.recent import Recent
-from tabcourse.models.recipe import recipe
 from tabcourse.models.rows import Rows
 
-_FAMILIAR_OPTIMIZERS = (
-    keras.optimizers.Adagrad,
-    keras.optimizers.Adam,
-    keras.optimizers.Adamax,
-    keras.optimizers.AdamW,
-    keras.optimizers.Lion,
-    keras.optimizers.Nadam,
-    keras.optimizers.RMSprop,
-    keras.optimizers.SGD,
-)
+Batch = tuple[Any, ...]
+
+_TOLD_BY_CONFIG = ("Adagrad", "Adam", "Adamax", "AdamW", "Lion", "Nadam", "RMSprop", "SGD")
+
+
+class Lendable:
+    """A function of a batch, traced on one model, that runs on the variables of any like it."""
+
+    def __init__(self, function: Callable[..., Any], model: keras.Model, rows: Rows) -> None:
+        traceable = tf.function(lambda *batch: function(model, batch), autograph=False)
+        self.traced = traceable.get_concrete_function(*rows.batch_specs)
+        position = {id(handle): i for i, handle in enumerate(state_handles(model))}
+        captured = self.traced.captured_inputs
+        if any(tensor.dtype == tf.resource and id(tensor) not in position for tensor in captured):
+            raise NeedsPlainFit("it uses a lookup table or a variable that the model doesn't own")
+        self._positions = tuple(position.get(id(tensor)) for tensor in captured)
+
+    def key(self) -> Hashable:
+        return fingerprint(self.traced), self._positions
+
+    def __call__(self, handles: list[Any], *batch: Any) -> Any:
+        """Run on the model whose `state_handles` these are."""
+        pairs = zip(self.traced.captured_inputs, self._positions, strict=True)
+        captured = [constant if i is None else handles[i] for constant, i in pairs]
+        types = [output.dtype for output in self.traced.outputs]
+        call = tf.raw_ops.StatefulPartitionedCall
+        return tf.ensure_shape(call(args=[*batch, *captured], Tout=types, f=self.traced)[0], [])
 
 
 @dataclass(frozen=True)
 class Step:
-    """A key that is equal only if the whole step is, and what XLA needs to be told about it."""
+    """`train` and `validate` give the loss of a batch of any length. Equal keys, equal steps."""
 
     key: Hashable
+    train: Lendable
+    validate: Any
     has_checks: bool
     batch_can_vary: bool
 
 
-_by_recipe: Recent[Step] = Recent()
+_traced: Recent[Step] = Recent()
 
 
-def batch_loss(model: keras.Model, batch: tuple[Any, ...], *, training: bool) -> Any:
+def state_handles(model: keras.Model) -> list[Any]:
+    """TensorFlow's handle on every variable that training may read or write."""
+    variables = [*model.variables, *model.optimizer.variables, *model.metrics_variables]
+    return [variable.value.handle for variable in variables]
+
+
+def batch_loss(model: keras.Model, batch: Batch, *, training: bool = False) -> Any:
     """The model's own loss on (x, y) or (x, y, weights), penalties included."""
     x, y, weights = keras.utils.unpack_x_y_sample_weight(batch)
     return model.compute_loss(x, y, model(x, training=training), weights, training=training)
 
 
-def train_step(model: keras.Model, batch: tuple[Any, ...]) -> Any:
+def step_of(model: keras.Model, rows: Rows) -> Step:
+    """Raises NeedsPlainFit if XLA would change what the step does."""
+    optimizer = model.optimizer
+    if optimizer.use_ema:
+        raise NeedsPlainFit("its optimizer averages weights")
+    rule = _update_rule(optimizer)
+    if not optimizer.built:
+        optimizer.build(model.trainable_weights)
+    parts = [Lendable(_outline if rule else partial(batch_loss, training=True), model, rows)]
+    validate = Lendable(batch_loss, model, rows) if rows.n_validation else None
+    parts += [validate] if validate else []
+    # An outline stands for the whole step only if the gradients follow from the loss.
+    outlined = rule and CUSTOM_GRADIENT not in operation_types(parts[0].traced)
+    whole = [] if outlined else [Lendable(_train_step, model, rows)]
+    trained = {id(weight) for weight in model.trainable_weights}
+    kinds = tuple((tuple(v.shape), v.dtype, id(v) in trained) for v in model.variables)
+    key = (rule, kinds, len(parts), *(part.key() for part in parts + whole))
+
+    def traced() -> Step:
+        train = whole[0] if whole else Lendable(_train_step, model, rows)
+        operations = set().union(*(operation_types(part.traced) for part in parts + whole))
+        xla_support.require_same_meaning(operations)
+        has_checks = xla_support.has_checks(operations)
+        # An update sees the batch only in the gradient of a lookup, which lists the rows looked up.
+        can_vary = rule is not None or not has_checks
+        can_vary = can_vary and all(xla_support.can_vary_batch(part.traced) for part in parts)
+        return Step(key, train, validate, has_checks, can_vary)
+
+    return _traced.recall(key, traced)
+
+
+def _train_step(model: keras.Model, batch: Batch) -> Any:
     """Keras's training step without its metrics. Returns the loss before the update."""
     with tf.GradientTape() as tape:
         loss = batch_loss(model, batch, training=True)
@@ -56,89 +111,32 @@ def train_step(model: keras.Model, batch: tuple[Any, ...]) -> Any:
     return loss
 
 
-def trace_on_batch(step: Callable[[tuple[Any, ...]], Any], specs: tuple[Any, ...]) -> Any:
-    """The graph of `step` for a batch of any length, given as separate tensors."""
-    return tf.function(lambda *batch: step(batch), autograph=False).get_concrete_function(*specs)
-
-
-def state_handles(model: keras.Model) -> list[Any]:
-    """TensorFlow's handle on every variable that training may read or write."""
-    variables = [*model.variables, *model.optimizer.variables, *model.metrics_variables]
-    return [variable.value.handle for variable in variables]
-
-
-def captured_positions(function: Any, model: keras.Model) -> tuple[int | None, ...]:
-    """Where each input that `function` captured is in `state_handles`; None for a constant."""
-    position = {id(handle): i for i, handle in enumerate(state_handles(model))}
-    captured = function.captured_inputs
-    if any(tensor.dtype == tf.resource and id(tensor) not in position for tensor in captured):
-        raise NeedsPlainFit("it uses a lookup table or a variable that the model doesn't own")
-    return tuple(position.get(id(tensor)) for tensor in captured)
-
-
-def describe_step(model: keras.Model, rows: Rows) -> Step:
-    """Raises NeedsPlainFit if XLA would change what the step does."""
-    settings = _optimizer_settings(model)
-    known = settings and recipe(model)
-    if not known:
-        return _trace_step(model, rows, settings)
-    return _by_recipe.recall(
-        (known, settings, _variable_kinds(model), rows.batch_specs, rows.n_validation > 0),
-        lambda: _trace_step(model, rows, settings),
-    )
-
-
-def _trace_step(model: keras.Model, rows: Rows, settings: str | None) -> Step:
-    """Trace the model's arithmetic, which takes a small part of the time that compiling does."""
-
-    def losses(batch: tuple[Any, ...]) -> list[Any]:
-        results = [batch_loss(model, batch, training=True)]
-        if settings is not None:
-            results.append(tf.convert_to_tensor(model.optimizer.learning_rate))
-        if rows.n_validation:
-            results.append(batch_loss(model, batch, training=False))
-        return results
-
-    # Gradients follow from the loss, and a familiar update from its settings and its rate.
-    # Leaving them untraced is about seven times quicker.
-    parts = [trace_on_batch(losses, rows.batch_specs)]
-    if settings is None or has_custom_gradient(parts[0]):
-        parts.append(trace_on_batch(partial(train_step, model), rows.batch_specs))
-    for part in parts:
-        xla_support.require_same_meaning(part)
-    has_checks = any(map(xla_support.has_checks, parts))
-    # An update sees the batch only in the gradient of a lookup, which lists the rows looked up.
-    update_can_vary = settings is not None or not has_checks
-    graphs = tuple((fingerprint(part), captured_positions(part, model)) for part in parts)
-    return Step(
-        key=(graphs, _variable_kinds(model), settings),
-        has_checks=has_checks,
-        batch_can_vary=update_can_vary and xla_support.can_vary_batch(parts[0]),
-    )
-
-
-def _variable_kinds(model: keras.Model) -> Hashable:
-    trained = {id(weight) for weight in model.trainable_weights}
-    return tuple((tuple(v.shape), v.dtype, id(v) in trained) for v in model.variables)
-
-
-def _optimizer_settings(model: keras.Model) -> str | None:
-    """Everything but the learning rate that decides the update, or None if that isn't certain."""
-    optimizer = model.optimizer
-    if type(optimizer) not in _FAMILIAR_OPTIMIZERS:
+def _update_rule(optimizer: keras.Optimizer) -> str | None:
+    """How the optimizer turns a gradient into an update, or None if only a trace can tell."""
+    if type(optimizer) not in [getattr(keras.optimizers, name) for name in _TOLD_BY_CONFIG]:
         return None
-    weights = model.trainable_weights
-    if list(map(id, optimizer._trainable_variables)) != list(map(id, weights)):
+    replaced = [name for name in vars(optimizer) if callable(getattr(type(optimizer), name, None))]
+    if replaced or optimizer.built:
         return None
-    if any(weight.constraint or weight.overwrite_with_gradient for weight in weights):
+    try:
+        config = optimizer.get_config() | {"name": None, "learning_rate": None}
+    except NotImplementedError:  # from a custom schedule
         return None
-    if any(getattr(optimizer, f"_exclude_from_weight_decay{by}", None) for by in ("", "_pattern")):
-        return None
-    settings = [
-        (name, value)
-        for name, value in sorted(vars(optimizer).items())
-        if name != "name" and not name.startswith("_") and not isinstance(value, list)
-    ]
-    if not all(isinstance(value, Real | str | None) for _, value in settings):
-        return None
-    return repr((type(optimizer), settings))
+    is_plain = all(isinstance(value, Real | None) for value in config.values())
+    return repr((type(optimizer), config)) if is_plain else None
+
+
+def _outline(model: keras.Model, batch: Batch) -> Any:
+    """The step without its gradients or update rule, which take most of the time to trace.
+
+    What a config leaves out is in it: schedules, constraints, and the weights spared from decay.
+    """
+    optimizer, weights = model.optimizer, model.trainable_weights
+    loss = batch_loss(model, batch, training=True)
+    if optimizer.weight_decay or any(w.constraint or w.overwrite_with_gradient for w in weights):
+        optimizer.update_step = lambda *_, **__: None
+        try:
+            optimizer.apply([tf.convert_to_tensor(weight) for weight in weights], weights)
+        finally:
+            del optimizer.update_step
+    return loss, tf.convert_to_tensor(optimizer.learning_rate)

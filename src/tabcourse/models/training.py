@@ -1,14 +1,16 @@
 """Train a built model: by the compiled loop if it can, and otherwise by Keras's own fit."""
 
 import copy
+import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import Any
 
 import keras
 import numpy as np
 import tensorflow as tf
 
 from tabcourse.models.errors import ModelError, NeedsPlainFit
+from tabcourse.models.isolation import in_new_thread
 from tabcourse.models.loop import Loop
 from tabcourse.models.network import explained_lookup_errors
 from tabcourse.models.rows import Rows
@@ -18,64 +20,68 @@ History = dict[str, list[float]]
 # A loss this many times the first epoch's is on its way to infinity.
 DIVERGED_GROWTH = 1e6
 
-
-@dataclass(frozen=True)
-class Outcome:
-    history: History
-    fallback_reason: str | None
+_warned_of: set[str] = set()
 
 
 def train(
     model: keras.Model,
     rows: Rows,
-    *,
     epochs: int,
     patience: int | None,
     callbacks: Sequence[keras.callbacks.Callback],
-) -> Outcome:
-    """Train `model` in place. Both routes visit the same batches in the same order."""
-    stopper = None
+) -> tuple[History, str | None]:
+    """Train `model` in place. Gives its losses, and why plain fit was used, if it was.
+
+    Both routes visit the same batches in the same order.
+    """
+    stoppers = []
     if patience is not None:
-        stopper = keras.callbacks.EarlyStopping(
-            patience=patience, mode="min", restore_best_weights=True
-        )
-    try:
-        _require_standard_training(model, callbacks)
-        loop = Loop(model, rows)
-    except NeedsPlainFit as reason:
+        options = {"patience": patience, "mode": "min", "restore_best_weights": True}
+        stoppers.append(keras.callbacks.EarlyStopping(**options))
+
+    def by_either_route() -> tuple[History, str | None]:
+        reason = _plain_fit_asked_for(model, callbacks)
+        if reason is None:
+            try:
+                return _compiled_fit(model, Loop(model, rows), epochs, stoppers), None
+            except NeedsPlainFit as obstacle:
+                reason = str(obstacle)
+                _warn_once(reason)
         # Callbacks remember things, so each fit gets its own.
-        own = [*copy.deepcopy(callbacks), *([stopper] if stopper else [])]
-        outcome = Outcome(_plain_fit(model, rows, epochs, own), str(reason))
-    else:
-        outcome = Outcome(_compiled_fit(model, loop, epochs, stopper), None)
+        return _plain_fit(model, rows, epochs, [*copy.deepcopy(callbacks), *stoppers]), reason
+
+    history, reason = in_new_thread(by_either_route, lambda: setattr(model, "stop_training", True))
     if not rows.n_validation:
-        outcome.history.pop("val_loss", None)
-    _require_convergence(model, outcome.history)
-    return outcome
+        history.pop("val_loss", None)
+    _require_convergence(model, history)
+    return history, reason
 
 
-def _require_standard_training(model: keras.Model, callbacks: Sequence[object]) -> None:
+def _plain_fit_asked_for(model: keras.Model, callbacks: Sequence[object]) -> str | None:
     if callbacks:
-        raise NeedsPlainFit("it has callbacks")
+        return "it has callbacks"
     for method in ("fit", "train_step", "test_step", "make_train_function"):
         if getattr(getattr(model, method), "__func__", None) is not getattr(keras.Model, method):
-            raise NeedsPlainFit(f"it has its own {method}")
-    if model.run_eagerly:
-        raise NeedsPlainFit("it was compiled with run_eagerly")
-    if model.optimizer.use_ema:
-        raise NeedsPlainFit("its optimizer averages weights")
+            return f"it has its own {method}"
+    return "it was compiled with run_eagerly" if model.run_eagerly else None
 
 
-def _compiled_fit(
-    model: keras.Model, loop: Loop, epochs: int, stopper: keras.callbacks.Callback | None
-) -> History:
+def _warn_once(reason: str) -> None:
+    # Python's own memory of warnings is wiped by each `catch_warnings`, so on every fold.
+    if reason not in _warned_of:
+        _warned_of.add(reason)
+        message = f"The network is trained by Keras's fit, which is much slower, because {reason}."
+        warnings.warn(message, stacklevel=1)
+
+
+def _compiled_fit(model: keras.Model, loop: Loop, epochs: int, stoppers: list[Any]) -> History:
     losses: list[float] = []
     validation_losses: list[float] = []
     model.stop_training = False
-    watchers = keras.callbacks.CallbackList([stopper] if stopper else [], model=model)
+    watchers = keras.callbacks.CallbackList(stoppers, model=model)
     watchers.on_train_begin()
     while len(losses) < epochs and not model.stop_training:
-        latest = loop.run(1 if stopper else epochs - len(losses))
+        latest = loop.run(1 if stoppers else epochs - len(losses))
         losses += latest[:, 0].tolist()
         validation_losses += latest[:, 1].tolist()
         if not np.isfinite(losses[-1]):
@@ -85,9 +91,7 @@ def _compiled_fit(
     return {"loss": losses, "val_loss": validation_losses}
 
 
-def _plain_fit(
-    model: keras.Model, rows: Rows, epochs: int, callbacks: list[keras.callbacks.Callback]
-) -> History:
+def _plain_fit(model: keras.Model, rows: Rows, epochs: int, callbacks: list[Any]) -> History:
     starts = range(0, rows.n_train, rows.batch_size)
 
     def batches() -> Iterator[tuple[np.ndarray, ...]]:

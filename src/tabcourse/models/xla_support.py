@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 import tensorflow as tf
-from tensorflow.python.framework import op_def_registry
 
 from tabcourse.models.errors import NeedsPlainFit
-from tabcourse.models.fingerprint import all_nodes
 
 _HARMLESS_STATE = ("Resource", "ReadVariable", "Assign", "VariableShape", "If", "While", "Assert")
 _CHECKS = ("Gather", "Assert", "CheckNumerics", "SparseSoftmax")
@@ -23,17 +21,17 @@ _ROW_BY_ROW_OR_TOTAL = frozenset(
 )
 
 
-def require_same_meaning(function: Any) -> None:
+def require_same_meaning(operations: set[str]) -> None:
     """XLA can't call Python, and ignores the seeds of TensorFlow's stateful random operations."""
-    for name in (node.op for node in all_nodes(function)):
-        definition = op_def_registry.get(name)
-        if definition and definition.is_stateful and not name.startswith(_HARMLESS_STATE):
+    graph = tf.Graph()
+    for name in sorted(operations):
+        if graph.op_def_for_type(name).is_stateful and not name.startswith(_HARMLESS_STATE):
             raise NeedsPlainFit(f"XLA would change what its {name} operation does")
 
 
-def has_checks(function: Any) -> bool:
+def has_checks(operations: set[str]) -> bool:
     """Whether XLA would skip a check: it drops assertions and clamps indices into range."""
-    return any(part in node.op for node in all_nodes(function) for part in _CHECKS)
+    return any(part in name for name in operations for part in _CHECKS)
 
 
 def can_vary_batch(function: Any) -> bool:

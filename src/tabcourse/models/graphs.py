@@ -5,18 +5,18 @@ layer. The traced graph holds every one of them.
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import tensorflow as tf
 
-_OWN_GRADIENT = "_gradient_op_type"
-# These hold names, of layers or of gradient functions, that are numbered anew on every build.
-_NAME_ATTRIBUTES = {"_class", "_user_specified_name", _OWN_GRADIENT}
+# The operation that carries a custom gradient. Its attributes name that function, by a number that
+# is new on every trace, and have no say in the values that it passes on.
+CUSTOM_GRADIENT = "IdentityN"
 
 
 def fingerprint(function: Any) -> str:
-    """A digest of a concrete function's operations, wiring and constants, ignoring names.
+    """A digest of a concrete function's operations, wiring and constants, whatever their names.
 
     Variables count by position, not by value. A custom gradient counts only where it is taken.
     """
@@ -30,16 +30,11 @@ def fingerprint(function: Any) -> str:
     return digest.hexdigest()
 
 
-def has_custom_gradient(function: Any) -> bool:
-    """Whether two functions with this one's fingerprint could differ in their gradients."""
-    return any(_OWN_GRADIENT in node.attr for node in all_nodes(function))
-
-
-def all_nodes(function: Any) -> Iterator[Any]:
-    """The operations of a concrete function, and of the functions that it calls."""
+def operation_types(function: Any) -> set[str]:
+    """The kinds of operation in a concrete function, and in the functions that it calls."""
     graph = function.graph.as_graph_def()
-    for nodes in (graph.node, *(entry.node_def for entry in graph.library.function)):
-        yield from nodes
+    bodies = [graph.node, *(entry.node_def for entry in graph.library.function)]
+    return {node.op for body in bodies for node in body}
 
 
 def _describe(
@@ -70,7 +65,9 @@ def _describe(
             node.op,
             [source(name) for name in node.input if not name.startswith("^")],
             sorted(source(name) for name in node.input if name.startswith("^")),
-            [(key, attribute(node.attr[key])) for key in sorted(set(node.attr) - _NAME_ATTRIBUTES)],
+            [(key, attribute(node.attr[key])) for key in sorted(node.attr)]
+            if node.op != CUSTOM_GRADIENT
+            else [],
         )
         for node in nodes
     ]

@@ -1,17 +1,22 @@
-"""Seed one fit without disturbing the caller's random numbers."""
+"""Seed one fit, and keep it apart from the caller's random numbers and from other fits."""
 
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from typing import TypeVar
 
+import keras
 import numpy as np
-from keras.src.backend.common import global_state
 
 from tabcourse.models.errors import ModelError
 
+T = TypeVar("T")
+
 # Keras seeds layers from process-wide generators, so fits in threads have to take turns.
 _ONE_FIT_AT_A_TIME = threading.RLock()
+_this_thread = threading.local()
 
 
 def draw_seed(random_state: int | np.random.RandomState | None) -> int:
@@ -31,21 +36,35 @@ def seeded(seed: int) -> Iterator[None]:
 
     That function itself can't be undone, and it empties TensorFlow's cache of compiled code.
     """
-    with _ONE_FIT_AT_A_TIME:
+    with getattr(_this_thread, "turn", _ONE_FIT_AT_A_TIME):
         python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
-        for_this_fit = {"global_seed_generator": None, "global_random_seed": seed}
-        keras_state = {name: global_state.get_global_attribute(name) for name in for_this_fit}
         try:
-            _set_keras_state(for_this_fit)
             random.seed(seed)
             np.random.seed(seed)  # noqa: NPY002
             yield
         finally:
-            _set_keras_state(keras_state)
             random.setstate(python_state)
             np.random.set_state(numpy_state)  # noqa: NPY002
 
 
-def _set_keras_state(state: dict[str, int | None]) -> None:
-    for name, value in state.items():
-        global_state.set_global_attribute(name, value)
+def in_new_thread(work: Callable[[], T], stop: Callable[[], object] = lambda: None) -> T:
+    """The result of `work`. If the caller is interrupted, `stop` is called until `work` ends.
+
+    Each thread has its own Keras seed generator, and numbers its layers from the start. Names that
+    repeat keep memory flat, as TensorFlow caches a kernel for every variable name that it sees.
+    """
+    policy = keras.config.dtype_policy()
+
+    def run() -> T:
+        keras.config.set_dtype_policy(policy)
+        _this_thread.turn = threading.RLock()  # so that a fit inside this one doesn't wait for it
+        return work()
+
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(run)
+        try:
+            return job.result()
+        finally:
+            while not job.done():
+                stop()
+                wait([job], timeout=0.05)

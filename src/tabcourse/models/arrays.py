@@ -5,23 +5,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
 from tabcourse.models.errors import ModelError
 
 _NAMES_SHOWN = 5
+_AS_FLOAT32 = {"dtype": np.float32, "ensure_all_finite": False}
+MOST_SPARSE_CELLS = 250_000_000  # 1 GB once the zeros are written out
 
 
 def check_settings(estimator: Any) -> None:
     for name in ("epochs", "batch_size", "patience"):
         value = getattr(estimator, name)
-        if not (
-            isinstance(value, int | np.integer)
-            and value > 0
-            or name == "patience"
-            and value is None
-        ):
+        is_count = isinstance(value, int | np.integer) and value > 0
+        if not is_count and not (name == "patience" and value is None):
             raise ModelError(f"{name} must be a whole number of at least 1, not {value!r}.")
     share = estimator.validation_fraction
     if not (isinstance(share, Real) and 0 <= float(share) < 1):
@@ -44,15 +43,21 @@ def check_table(estimator: BaseEstimator, table: Any, *, fitting: bool) -> np.nd
             table = table.apply(pd.to_numeric)  # turns pandas's NA into NaN
     try:
         with np.errstate(over="ignore"):
-            x = validate_data(
-                estimator, table, reset=fitting, dtype=np.float32, ensure_all_finite=False
-            )
+            x = validate_data(estimator, table, reset=fitting, accept_sparse="csr", **_AS_FLOAT32)
     except ValueError as error:
         if "could not convert string" in str(error):
             raise _text_error("X holds") from None
         if "features, but" in str(error):
             raise ModelError(f"{error} Pass the columns that it was fitted on.") from None
         raise
+    if sparse.issparse(x):
+        if x.shape[0] * x.shape[1] > MOST_SPARSE_CELLS:
+            raise ModelError(
+                f"X is sparse, and its {x.shape[0]:,} rows by {x.shape[1]:,} columns would take "
+                "over 1 GB with the zeros written out. Give OneHotEncoder a `max_categories`, or "
+                "`sparse_output=False` if you have the memory."
+            )
+        x = x.toarray()
     if not np.isfinite(x).all():
         names = np.asarray(table.columns if isinstance(table, pd.DataFrame) else range(x.shape[1]))
         if np.isnan(x).any():
@@ -72,9 +77,7 @@ def check_numbers(values: Any, name: str, n_rows: int) -> np.ndarray:
     """One finite float32 for each row."""
     try:
         with np.errstate(over="ignore"):
-            numbers = check_array(
-                values, ensure_2d=False, dtype=np.float32, ensure_all_finite=False
-            )
+            numbers = check_array(values, ensure_2d=False, **_AS_FLOAT32)
     except ValueError as error:
         if "could not convert string" not in str(error):
             raise
