@@ -9,9 +9,9 @@ from tabcourse.models.layout import MOST_EPOCHS_PER_CALL, Layout
 from tabcourse.models.steps import Lendable, Step
 
 
-def trace_epochs(step: Step, layout: Layout, specs: tuple[Any, ...], handles: list[Any]) -> Any:
+def trace_epochs(step: Step, layout: Layout, specs: tuple[Any, ...], n_handles: int) -> Any:
     """A function that gives each epoch's training and validation loss, summed over the rows."""
-    size, n_handles = layout.batch_size, len(handles)
+    size = layout.batch_size
 
     def run(*arguments: Any) -> Any:
         state, (order, counts, *table) = list(arguments[:n_handles]), arguments[n_handles:]

@@ -128,10 +128,11 @@ class _Network(BaseEstimator):
         """Raise now if predictions would be refused later."""
 
     def _read_target(self, y: np.ndarray, weights: Weights, n_rows: int) -> _Weighted:
-        raise NotImplementedError
+        return arrays.check_numbers(y, "y", n_rows), weights
 
     def _keras_target(self, model: keras.Model, y: np.ndarray, units: int) -> np.ndarray:
-        raise NotImplementedError
+        # A column, so that a custom loss's `y_true - y_pred` pairs each row with itself only.
+        return y[:, None]
 
 
 class NetworkRegressor(RegressorMixin, _Network):
@@ -164,13 +165,6 @@ class NetworkRegressor(RegressorMixin, _Network):
         """Predictions (rows,), or (rows, units) from a network with several output units."""
         outputs = self._outputs(X)
         return outputs[:, 0] if outputs.shape[1] == 1 else outputs
-
-    def _read_target(self, y: np.ndarray, weights: Weights, n_rows: int) -> _Weighted:
-        return arrays.check_numbers(y, "y", n_rows), weights
-
-    def _keras_target(self, model: keras.Model, y: np.ndarray, units: int) -> np.ndarray:
-        # A column, so that a custom loss's `y_true - y_pred` pairs each row with itself only.
-        return y[:, None]
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

@@ -1,6 +1,6 @@
 """Many epochs in one XLA-compiled call, compiled once and lent to every model that it fits.
 
-The loop keeps no training state. Each call is given the variables of the model being trained.
+Each call is given the variables of the model being trained.
 """
 
 import os
@@ -30,7 +30,7 @@ class Loop:
     """The compiled loop for one model and its rows. Raises NeedsPlainFit if there can't be one."""
 
     def __init__(self, model: keras.Model, rows: Rows) -> None:
-        self._rows, self._orders = rows, rows.orders()
+        self._model, self._rows, self._orders = model, rows, rows.orders()
         try:
             self._prepare(model)
         except NeedsPlainFit:
@@ -49,6 +49,10 @@ class Loop:
             totals = self._epoch_in_parts()
         return totals / np.array([rows.n_train, max(rows.n_validation, 1)], np.float32)
 
+    def finish(self) -> None:
+        """Hand the model's optimizer the state that the loop held for it."""
+        self._step.joined.store(self._model)
+
     def _prepare(self, model: keras.Model) -> None:
         rows = self._rows
         self._step = step = step_of(model, rows)
@@ -59,17 +63,19 @@ class Loop:
         self._handles = state_handles(model)
 
         def compiled() -> Any:
-            epochs = trace_epochs(step, layout, rows.batch_specs, self._handles)
-            self._table = table.result()
+            # The first matrix product in a process has to generate its machine code.
+            pool.submit(tf.matmul, *[np.eye(8, dtype="float32")] * 2)
+            epochs = trace_epochs(step, layout, rows.batch_specs, len(self._handles))
             with _xla_announcement_hidden():
                 self._in_xla(epochs, [], 0)  # so that a failure comes before a weight has moved
             return epochs
 
-        # Tracing leaves a core free, on which a large table can be copied.
+        # Tracing and compiling leave a core free, on which a large table can be copied.
         with ThreadPoolExecutor(1) as pool:
-            table = pool.submit(lambda: list(map(layout.padded, rows.arrays)))
-            self._epochs = _compiled.recall((step.key, layout), compiled)
-        self._table = table.result()
+            self._table = pool.submit(lambda: list(map(layout.padded, rows.arrays)))
+            self._epochs = _compiled.recall((step, layout), compiled)
+        self._table.result()
+        step.joined.load(model)
 
     def _in_xla(self, epochs: Any, orders: list[np.ndarray], n_validation: int) -> np.ndarray:
         """An epoch for each order of the rows. Gives the losses summed over rows, (epochs, 2)."""
@@ -78,7 +84,7 @@ class Loop:
         for epoch, order in enumerate(orders):
             positions[epoch * n_train : (epoch + 1) * n_train] = order
         counts = np.array([len(orders), n_train, self._rows.n_train, n_validation], np.int32)
-        arguments = [tf.constant(positions), tf.constant(counts), *self._table]
+        arguments = [tf.constant(positions), tf.constant(counts), *self._table.result()]
         return epochs(*self._handles, *arguments).numpy()[: len(orders)]
 
     def _epoch_in_parts(self) -> np.ndarray:

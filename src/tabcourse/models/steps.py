@@ -1,9 +1,8 @@
 """A model's training step as a graph, traced once for all the models that take the same step."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import keras
@@ -14,21 +13,24 @@ from tabcourse.models.errors import NeedsPlainFit
 from tabcourse.models.graphs import CUSTOM_GRADIENT, fingerprint, operation_types
 from tabcourse.models.recent import Recent
 from tabcourse.models.rows import Rows
+from tabcourse.models.updates import JoinedUpdate, apply_with, plain_rule
 
 Batch = tuple[Any, ...]
-
-_TOLD_BY_CONFIG = ("Adagrad", "Adam", "Adamax", "AdamW", "Lion", "Nadam", "RMSprop", "SGD")
 
 
 class Lendable:
     """A function of a batch, traced on one model, that runs on the variables of any like it."""
 
-    def __init__(self, function: Callable[..., Any], model: keras.Model, rows: Rows) -> None:
+    def __init__(
+        self, function: Callable[..., Any], model: keras.Model, rows: Rows, own: Sequence[Any] = ()
+    ) -> None:
+        """`own` lists variables that stay with the function, whichever model borrows it."""
         traceable = tf.function(lambda *batch: function(model, batch), autograph=False)
         self.traced = traceable.get_concrete_function(*rows.batch_specs)
         position = {id(handle): i for i, handle in enumerate(state_handles(model))}
+        known = {*position, *(id(variable.value.handle) for variable in own)}
         captured = self.traced.captured_inputs
-        if any(tensor.dtype == tf.resource and id(tensor) not in position for tensor in captured):
+        if any(tensor.dtype == tf.resource and id(tensor) not in known for tensor in captured):
             raise NeedsPlainFit("it uses a lookup table or a variable that the model doesn't own")
         self._positions = tuple(position.get(id(tensor)) for tensor in captured)
 
@@ -44,13 +46,13 @@ class Lendable:
         return tf.ensure_shape(call(args=[*batch, *captured], Tout=types, f=self.traced)[0], [])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
-    """`train` and `validate` give the loss of a batch of any length. Equal keys, equal steps."""
+    """`train` and `validate` give the loss of a batch of any length."""
 
-    key: Hashable
     train: Lendable
-    validate: Any
+    validate: Any  # None without validation rows
+    joined: JoinedUpdate
     has_checks: bool
     batch_can_vary: bool
 
@@ -75,7 +77,7 @@ def step_of(model: keras.Model, rows: Rows) -> Step:
     optimizer = model.optimizer
     if optimizer.use_ema:
         raise NeedsPlainFit("its optimizer averages weights")
-    rule = _update_rule(optimizer)
+    rule = plain_rule(optimizer)
     if not optimizer.built:
         optimizer.build(model.trainable_weights)
     parts = [Lendable(_outline if rule else partial(batch_loss, training=True), model, rows)]
@@ -89,41 +91,31 @@ def step_of(model: keras.Model, rows: Rows) -> Step:
     key = (rule, kinds, len(parts), *(part.key() for part in parts + whole))
 
     def traced() -> Step:
-        train = whole[0] if whole else Lendable(_train_step, model, rows)
+        joined = JoinedUpdate()
+        quicker = partial(_train_step, joined=joined)
+        train = whole[0] if whole else Lendable(quicker, model, rows, joined.variables)
         operations = set().union(*(operation_types(part.traced) for part in parts + whole))
         xla_support.require_same_meaning(operations)
         has_checks = xla_support.has_checks(operations)
         # An update sees the batch only in the gradient of a lookup, which lists the rows looked up.
         can_vary = rule is not None or not has_checks
         can_vary = can_vary and all(xla_support.can_vary_batch(part.traced) for part in parts)
-        return Step(key, train, validate, has_checks, can_vary)
+        return Step(train, validate, joined, has_checks, can_vary)
 
     return _traced.recall(key, traced)
 
 
-def _train_step(model: keras.Model, batch: Batch) -> Any:
+def _train_step(model: keras.Model, batch: Batch, joined: JoinedUpdate | None = None) -> Any:
     """Keras's training step without its metrics. Returns the loss before the update."""
     with tf.GradientTape() as tape:
         loss = batch_loss(model, batch, training=True)
         scaled = model.optimizer.scale_loss(loss)
-    weights = model.trainable_weights
-    model.optimizer.apply_gradients(zip(tape.gradient(scaled, weights), weights, strict=True))
+    gradients = tape.gradient(scaled, model.trainable_weights)
+    if joined:
+        joined.apply(model, gradients)
+    else:
+        model.optimizer.apply(gradients, model.trainable_weights)
     return loss
-
-
-def _update_rule(optimizer: keras.Optimizer) -> str | None:
-    """How the optimizer turns a gradient into an update, or None if only a trace can tell."""
-    if type(optimizer) not in [getattr(keras.optimizers, name) for name in _TOLD_BY_CONFIG]:
-        return None
-    replaced = [name for name in vars(optimizer) if callable(getattr(type(optimizer), name, None))]
-    if replaced or optimizer.built:
-        return None
-    try:
-        config = optimizer.get_config() | {"name": None, "learning_rate": None}
-    except NotImplementedError:  # from a custom schedule
-        return None
-    is_plain = all(isinstance(value, Real | None) for value in config.values())
-    return repr((type(optimizer), config)) if is_plain else None
 
 
 def _outline(model: keras.Model, batch: Batch) -> Any:
@@ -134,9 +126,5 @@ def _outline(model: keras.Model, batch: Batch) -> Any:
     optimizer, weights = model.optimizer, model.trainable_weights
     loss = batch_loss(model, batch, training=True)
     if optimizer.weight_decay or any(w.constraint or w.overwrite_with_gradient for w in weights):
-        optimizer.update_step = lambda *_, **__: None
-        try:
-            optimizer.apply([tf.convert_to_tensor(weight) for weight in weights], weights)
-        finally:
-            del optimizer.update_step
+        apply_with(lambda *_: None, model, list(map(tf.convert_to_tensor, weights)))
     return loss, tf.convert_to_tensor(optimizer.learning_rate)

@@ -87,6 +87,7 @@ def _compiled_fit(model: keras.Model, loop: Loop, epochs: int, stoppers: list[An
         if not np.isfinite(losses[-1]):
             break
         watchers.on_epoch_end(len(losses) - 1, {"val_loss": validation_losses[-1]})
+    loop.finish()
     watchers.on_train_end()
     return {"loss": losses, "val_loss": validation_losses}
 

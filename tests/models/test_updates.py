@@ -1,0 +1,43 @@
+"""Small weights are updated together, and each ends with the state that Keras would give it."""
+
+import keras
+import numpy as np
+import pytest
+from keras import layers
+from models.builds import SEED, X, Y, assert_same, embedding_and_offset, estimator, plain_fit, stack
+
+from tabcourse.models import updates
+
+
+def unused_weight(n_features):
+    model = stack()(n_features)
+    spare = layers.Identity()
+    spare.add_weight(shape=(2,), initializer="ones")
+    model.add(spare)
+    model.compile("adam", "mse")
+    return model
+
+
+BUILDS = {
+    "amsgrad": stack(optimizer=lambda: keras.optimizers.Adam(0.02, amsgrad=True)),
+    "centered": stack(optimizer=lambda: keras.optimizers.RMSprop(momentum=0.5, centered=True)),
+    "one large weight": stack(
+        lambda: layers.Dense(updates.LARGEST_JOINED // 3, "tanh"), optimizer="adagrad"
+    ),
+    "embedding": embedding_and_offset,
+    "no gradient": unused_weight,
+}
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:Gradients do not exist")
+@pytest.mark.parametrize("name", BUILDS)
+def test_the_optimizers_state_matches_keras_after_another_fit(name):
+    estimator(BUILDS[name], random_state=SEED + 1).fit(X, 3 * Y)
+    fitted = estimator(BUILDS[name]).fit(X, Y)
+    model, history = plain_fit(BUILDS[name], X, Y[:, None])
+    assert fitted.fallback_reason_ is None
+    assert_same(fitted, model, history)
+    states = (trained.optimizer.variables for trained in (fitted.model_, model))
+    for ours, theirs in zip(*states, strict=True):
+        np.testing.assert_allclose(ours, theirs, rtol=1e-3, atol=1e-5)
