@@ -1,6 +1,6 @@
 """Time cross-validation by NetworkRegressor, by Keras's fit and by MLPRegressor.
 
-    python benchmarks/cross_validation.py [--keras-folds N] [--rounds N] [WORKLOAD ...]
+    python benchmarks/cross_validation.py [--keras-folds N] [--rounds N] [--tuned] [WORKLOAD ...]
 
 Prints a Markdown table. docs/estimators.md describes the method.
 """
@@ -36,19 +36,17 @@ class Workload:
     epochs: int
     batch_size: int
     folds: int
-    target: float | None = None
     deep: bool = False  # batch normalization and dropout after each hidden layer
 
 
 WORKLOADS = {
-    "1": Workload("swedish_motor", (10, 8), 200, 8, 10, target=50),
-    "2": Workload("diabetes", (10, 16), 100, 10, 10, target=50),
-    "3": Workload("diabetes", (10, 256, 128, 64), 100, 10, 10, target=7, deep=True),
-    "4": Workload("households", (32, 16), 20, 32, 5, target=20),
-    "5": Workload("simulated", (64, 32), 10, 2048, 1, target=2.5),
+    "1": Workload("swedish_motor", (10, 8), 200, 8, 10),
+    "2": Workload("diabetes", (10, 16), 100, 10, 10),
+    "3": Workload("diabetes", (10, 256, 128, 64), 100, 10, 10, deep=True),
+    "4": Workload("households", (32, 16), 20, 32, 5),
+    "5": Workload("simulated", (64, 32), 10, 2048, 1),
     "6": Workload("electricity", (5, 5, 5, 5), 120, 13, 7),
     "7": Workload("wages", (200,), 8, 250, 4),
-    # Shapes that played no part in tuning.
     "8": Workload("stores", (24, 12), 150, 16, 5),
     "9": Workload("australian_motor", (48, 24), 10, 256, 5),
 }
@@ -150,14 +148,15 @@ def in_new_process(timing: Callable[[], Timing]) -> Timing:
         return pool.submit(timing).result()
 
 
-def measure(name: str, keras_folds: int | None, rounds: int) -> list[str]:
+def measure(name: str, keras_folds: int | None, rounds: int, tuned: bool) -> list[str]:
     """A row of the table. The methods take turns, so that a slow spell falls on all of them."""
     workload = WORKLOADS[name]
     methods = {
         "ours": partial(time_estimator, workload, "network"),
         "plain": partial(time_keras, workload, keras_folds, False),
-        "tuned": partial(time_keras, workload, keras_folds, True),
     }
+    if tuned:
+        methods["tuned"] = partial(time_keras, workload, keras_folds, True)
     if not workload.deep:
         methods["mlp"] = partial(time_estimator, workload, "mlp")
     runs = [{key: in_new_process(timing) for key, timing in methods.items()} for _ in range(rounds)]
@@ -175,8 +174,7 @@ def measure(name: str, keras_folds: int | None, rounds: int) -> list[str]:
         f"{seconds['ours'].median():.2f} s",
         against("plain"),
         f"{ratios['plain'].min():.1f}–{ratios['plain'].max():.1f}×",
-        f"{workload.target:g}×" if workload.target else "",
-        against("tuned"),
+        *([against("tuned")] if tuned else []),
         against("mlp"),
         f"{our_errors[: len(keras_errors)].mean():.3f}, {keras_errors.mean():.3f}",
     ]
@@ -191,15 +189,19 @@ def main() -> None:
     parser.add_argument(
         "--rounds", type=int, default=3, metavar="N", help="report the median of N (default: 3)"
     )
+    parser.add_argument("--tuned", action="store_true", help="also time Keras with jit_compile")
     options = parser.parse_args()
     if set(options.workloads) - set(WORKLOADS):
         parser.error(f"the workloads are {', '.join(WORKLOADS)}")
     if options.rounds < 1 or (options.keras_folds is not None and options.keras_folds < 1):
         parser.error("--keras-folds and --rounds must be at least 1")
-    print("| Workload | Estimator | Keras | Range | Target | Keras, tuned | MLPRegressor | RMSE |")
-    print("|---" * 8 + "|")
+    columns = ["Workload", "Estimator", "Keras", "Range", "MLPRegressor", "RMSE: estimator, Keras"]
+    if options.tuned:
+        columns.insert(4, "Keras, tuned")
+    print("|", " | ".join(columns), "|")
+    print("|---" * len(columns) + "|")
     for name in options.workloads or WORKLOADS:
-        row = measure(name, options.keras_folds, options.rounds)
+        row = measure(name, options.keras_folds, options.rounds, options.tuned)
         print("|", " | ".join(row), "|", flush=True)
 
 
