@@ -78,6 +78,7 @@ def test_setting_a_build_argument_keeps_the_others_and_the_callers_dict():
     assert arguments["units"] == 4
 
 
+@pytest.mark.slow
 def test_two_jobs_give_the_scores_of_one():
     np.testing.assert_allclose(
         cross_val_score(pipeline(), X, Y, cv=3, n_jobs=2, error_score="raise"),
@@ -86,6 +87,7 @@ def test_two_jobs_give_the_scores_of_one():
     )
 
 
+@pytest.mark.slow
 def test_a_pickle_with_a_custom_loss_predicts_the_same_in_a_new_process(tmp_path):
     model = estimator(stack(loss=Tweedie(), output=positive)).fit(X, Y)
     model.build = None  # a closure, which only cloudpickle could store

@@ -4,18 +4,27 @@ import keras
 import numpy as np
 import pytest
 from keras import layers
-from models.builds import SEED, X, Y, assert_same, embedding_and_offset, estimator, plain_fit, stack
+from models.builds import (
+    SEED,
+    X,
+    Y,
+    assert_same,
+    dense,
+    embedding_and_offset,
+    estimator,
+    plain_fit,
+    stack,
+)
 
 from tabcourse.models import updates
 
 
-def unused_weight(n_features):
-    model = stack()(n_features)
-    spare = layers.Identity()
-    spare.add_weight(shape=(2,), initializer="ones")
-    model.add(spare)
-    model.compile("adam", "mse")
-    return model
+class Idle(layers.Layer):
+    def build(self, shape):
+        self.unused = self.add_weight(shape=(2,), initializer="ones")
+
+    def call(self, x):
+        return x
 
 
 BUILDS = {
@@ -25,7 +34,7 @@ BUILDS = {
         lambda: layers.Dense(updates.LARGEST_JOINED // 3, "tanh"), optimizer="adagrad"
     ),
     "embedding": embedding_and_offset,
-    "no gradient": unused_weight,
+    "no gradient": stack(Idle, dense),
 }
 
 

@@ -29,7 +29,7 @@ def fresh_process(monkeypatch):
 def hide(monkeypatch, owner, name):
     """Turn an attribute into a property over a private one, as a new release might."""
     hidden = property(
-        lambda self: vars(self)[f"_{name}"], lambda self, value: setattr(self, f"_{name}", value)
+        lambda self: getattr(self, f"_{name}"), lambda self, value: setattr(self, f"_{name}", value)
     )
     monkeypatch.setattr(owner, name, hidden, raising=False)
 

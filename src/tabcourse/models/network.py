@@ -128,8 +128,8 @@ def _output_shape(model: keras.Model, row: np.ndarray) -> tuple[int, ...]:
 
 def _require_adapted(model: keras.Model) -> None:
     for layer in all_layers(model):
-        adaptable = isinstance(layer, keras.layers.Normalization) and layer.input_mean is None
-        if adaptable and not np.any(layer.mean) and np.all(np.asarray(layer.variance) == 1):
+        learnt = layer.get_weights() if isinstance(layer, keras.layers.Normalization) else []
+        if learnt and not learnt[0].any() and (learnt[1] == 1).all():  # mean and variance
             raise ModelError(
                 f"The Normalization layer {layer.name!r} was never adapted, so it does nothing. "
                 "Remove it and put a StandardScaler before the network in a Pipeline."
