@@ -16,7 +16,7 @@ from models.builds import (
     stack,
 )
 
-from tabcourse.models import updates
+from tabcourse.models import steps, updates
 
 
 class Idle(layers.Layer):
@@ -50,3 +50,10 @@ def test_the_optimizers_state_matches_keras_after_another_fit(name):
     states = (trained.optimizer.variables for trained in (fitted.model_, model))
     for ours, theirs in zip(*states, strict=True):
         np.testing.assert_allclose(ours, theirs, rtol=1e-3, atol=1e-5)
+
+
+def test_a_second_fit_does_not_trace_its_gradients(monkeypatch):
+    options = {"build_args": {"optimizer": "AdamW", "weight_decay": 0.1}}
+    estimator(embedding_and_offset, **options).fit(X, Y)
+    monkeypatch.setattr(steps, "_train_step", None)
+    assert estimator(embedding_and_offset, **options).fit(X, Y).fallback_reason_ is None

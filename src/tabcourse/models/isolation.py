@@ -47,8 +47,8 @@ def seeded(seed: int) -> Iterator[None]:
             np.random.set_state(numpy_state)  # noqa: NPY002
 
 
-def in_new_thread(work: Callable[[], T], stop: Callable[[], object] = lambda: None) -> T:
-    """The result of `work`. If the caller is interrupted, `stop` is called until `work` ends.
+def in_new_thread(work: Callable[[], T], stop: Callable[[], object] | None = None) -> T:
+    """The result of `work`. If the caller is interrupted, any `stop` is called until `work` ends.
 
     Each thread has its own Keras seed generator, and numbers its layers from the start. Names that
     repeat keep memory flat, as TensorFlow caches a kernel for every variable name that it sees.
@@ -60,11 +60,12 @@ def in_new_thread(work: Callable[[], T], stop: Callable[[], object] = lambda: No
         _this_thread.turn = threading.RLock()  # so that a fit inside this one doesn't wait for it
         return work()
 
-    with ThreadPoolExecutor(1) as pool:
-        job = pool.submit(run)
-        try:
-            return job.result()
-        finally:
-            while not job.done():
-                stop()
-                wait([job], timeout=0.05)
+    pool = ThreadPoolExecutor(1)
+    job = pool.submit(run)
+    try:
+        return job.result()
+    finally:
+        while stop and not job.done():
+            stop()
+            wait([job], timeout=0.05)
+        pool.shutdown(wait=job.done())

@@ -73,22 +73,28 @@ def batch_loss(model: keras.Model, batch: Batch, *, training: bool = False) -> A
 
 
 def step_of(model: keras.Model, rows: Rows) -> Step:
-    """Raises NeedsPlainFit if XLA would change what the step does."""
-    optimizer = model.optimizer
+    """The step of an earlier model like this one, or a new one. Raises NeedsPlainFit if need be.
+
+    Gradients and updates take most of the time to trace. If the gradients follow from the loss and
+    the updates from the optimizer's config, then the other parts are enough to identify a step.
+    """
+    optimizer, weights = model.optimizer, model.trainable_weights
     if optimizer.use_ema:
         raise NeedsPlainFit("its optimizer averages weights")
     rule = plain_rule(optimizer)
     if not optimizer.built:
-        optimizer.build(model.trainable_weights)
-    parts = [Lendable(_outline if rule else partial(batch_loss, training=True), model, rows)]
+        optimizer.build(weights)
+    parts = [Lendable(_loss_and_rate, model, rows)]
     validate = Lendable(batch_loss, model, rows) if rows.n_validation else None
     parts += [validate] if validate else []
-    # An outline stands for the whole step only if the gradients follow from the loss.
-    outlined = rule and CUSTOM_GRADIENT not in operation_types(parts[0].traced)
-    whole = [] if outlined else [Lendable(_train_step, model, rows)]
-    trained = {id(weight) for weight in model.trainable_weights}
+    whole = []
+    if rule is None or CUSTOM_GRADIENT in operation_types(parts[0].traced):
+        whole.append(Lendable(_train_step, model, rows))
+    elif optimizer.weight_decay or any(w.constraint or w.overwrite_with_gradient for w in weights):
+        parts.append(Lendable(_decay_and_constraints, model, rows))
+    trained = set(map(id, weights))
     kinds = tuple((tuple(v.shape), v.dtype, id(v) in trained) for v in model.variables)
-    key = (rule, kinds, len(parts), *(part.key() for part in parts + whole))
+    key = (rule, kinds, validate is None, *(part.key() for part in parts + whole))
 
     def traced() -> Step:
         joined = JoinedUpdate()
@@ -118,13 +124,11 @@ def _train_step(model: keras.Model, batch: Batch, joined: JoinedUpdate | None = 
     return loss
 
 
-def _outline(model: keras.Model, batch: Batch) -> Any:
-    """The step without its gradients or update rule, which take most of the time to trace.
+def _loss_and_rate(model: keras.Model, batch: Batch) -> Any:
+    rate = tf.convert_to_tensor(model.optimizer.learning_rate)  # a schedule's arithmetic counts too
+    return batch_loss(model, batch, training=True), rate
 
-    What a config leaves out is in it: schedules, constraints, and the weights spared from decay.
-    """
-    optimizer, weights = model.optimizer, model.trainable_weights
-    loss = batch_loss(model, batch, training=True)
-    if optimizer.weight_decay or any(w.constraint or w.overwrite_with_gradient for w in weights):
-        apply_with(lambda *_: None, model, list(map(tf.convert_to_tensor, weights)))
-    return loss, tf.convert_to_tensor(optimizer.learning_rate)
+
+def _decay_and_constraints(model: keras.Model, batch: Batch) -> None:
+    """An update with no rule shows which weights are spared from decay, as no config does."""
+    apply_with(lambda *_: None, model, list(map(tf.convert_to_tensor, model.trainable_weights)))

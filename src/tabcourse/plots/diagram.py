@@ -46,7 +46,7 @@ def _trace(model: Any) -> list[_Node]:
         ) from error
     starts = [layer for layer in graph.layers if isinstance(layer, keras.layers.InputLayer)]
     # For each tensor, the layer that made it and the tensors that the layer was given.
-    uses = {id(layer.output): (layer, []) for layer in starts}
+    uses: dict[int, tuple[Any, list[Any]]] = {id(layer.output): (layer, []) for layer in starts}
 
     class StandIn(keras.Operation):
         """Gives a layer's output shapes. Calling the layer itself would add to the user's model."""
