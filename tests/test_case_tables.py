@@ -144,11 +144,11 @@ def test_r_sample_draws_each_row_once_and_refuses_too_many():
 def test_text_and_factors_come_back_from_an_rda_file(tmp_path):
     table = pd.DataFrame(
         {
-            "town": ["Évry", "", None, "Lyon"],
+            "town": pd.array(["Évry", "", None, "Lyon"], dtype="string"),
             "fuel": pd.Categorical(["gas", None, "oil", "gas"], ["oil", "gas"]),
             "size": [1.5, 2.0, np.nan, 4.0],
         },
-        index=list("abcd"),
+        index=pd.Index(list("abcd"), dtype=object),
     )
     for compression in ("xz", "bzip2"):
         rdata.write_rda(tmp_path / "table.rda", {"table": table}, compression=compression)
@@ -161,7 +161,8 @@ def test_text_and_factors_come_back_from_an_rda_file(tmp_path):
 
 def test_whole_numbers_and_truth_values_keep_their_gaps(tmp_path):
     table = pd.DataFrame({"rooms": [3, None, -1], "rented": [True, False, None]})
-    table = table.astype({"rooms": "Int32", "rented": "boolean"}).set_axis(list("abc"))
+    table = table.astype({"rooms": "Int32", "rented": "boolean"})
+    table.index = pd.Index(list("abc"), dtype=object)
     for version in (2, 3):
         rdata.write_rda(tmp_path / "t.rda", {"t": table}, compression="xz", format_version=version)
         pd.testing.assert_frame_equal(read_rda(tmp_path / "t.rda"), table.reset_index(drop=True))

@@ -126,6 +126,7 @@ def test_divergence(callbacks, rate, symptom):
         estimator(build, callbacks=callbacks, epochs=3).fit(X, Y)
 
 
+@pytest.mark.filterwarnings("error:The network is trained by")
 def test_a_code_beyond_the_embedding_is_not_clamped():
     beyond = TABLE.assign(zone=[*X[:-1, 3], 5])
     with pytest.raises(ModelError, match="outside the range of its Embedding"):

@@ -8,7 +8,17 @@ import keras
 import numpy as np
 import pytest
 from keras import layers
-from models.builds import X, Y, assert_same, dense, estimator, line, plain_fit, stack
+from models.builds import (
+    X,
+    Y,
+    assert_same,
+    dense,
+    embedding_and_offset,
+    estimator,
+    line,
+    plain_fit,
+    stack,
+)
 
 from tabcourse.models import ModelError
 
@@ -25,6 +35,17 @@ def test_a_layer_made_outside_build_can_have_keras_first_name():
 
     with ThreadPoolExecutor(1) as pool:  # where no layer has been named yet
         pool.submit(fit).result()
+
+
+@pytest.mark.parametrize("build", [line, embedding_and_offset])
+def test_fitted_networks_can_be_joined_in_one_model_and_saved(build, tmp_path):
+    members = [estimator(build, random_state=seed).fit(X, Y) for seed in range(3)]
+    table = keras.Input(X.shape[1:])
+    average = keras.Model(table, layers.Average()([member.model_(table) for member in members]))
+    average.save(tmp_path / "average.keras")
+    loaded = keras.saving.load_model(tmp_path / "average.keras")
+    expected = np.mean([member.predict(X) for member in members], axis=0)
+    np.testing.assert_allclose(loaded(X)[:, 0], expected, atol=1e-5)
 
 
 def test_an_error_in_build_reaches_the_caller():

@@ -16,9 +16,9 @@ import numpy as np
 import tensorflow as tf
 
 from tabcourse.models.epochs import trace_epochs
-from tabcourse.models.errors import NeedsPlainFit
+from tabcourse.models.errors import ModelError, NeedsPlainFit
 from tabcourse.models.layout import Layout
-from tabcourse.models.network import CHUNK_ROWS
+from tabcourse.models.network import CHUNK_ROWS, explained_lookup_errors
 from tabcourse.models.recent import Recent
 from tabcourse.models.rows import Rows
 from tabcourse.models.steps import Lendable, batch_loss, state_handles, step_of
@@ -33,7 +33,7 @@ class Loop:
         self._model, self._rows, self._orders = model, rows, rows.orders()
         try:
             self._prepare(model)
-        except NeedsPlainFit:
+        except (NeedsPlainFit, ModelError):
             raise
         except Exception as error:
             # Custom code can fail in any way here. If the fault is real, plain fit will report it.
@@ -108,6 +108,7 @@ class Loop:
         return len(positions) * float(step(self._handles, *batch))
 
 
+@explained_lookup_errors()
 def _run_checks(model: keras.Model, rows: Rows) -> None:
     """Pass every row through the model outside XLA, where a bad category code still raises."""
     for start in range(0, len(rows.arrays[0]), CHUNK_ROWS):

@@ -2,6 +2,7 @@
 
 import inspect
 import random
+import re
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -49,6 +50,10 @@ def build_network(
             "`build` returned a model that isn't compiled. "
             "Call `model.compile(optimizer=..., loss=...)` before returning it."
         )
+    kind = type(model).__name__.lower()
+    if re.fullmatch(rf"{kind}\d*", model.name.replace("_", "")):
+        # Each fit's automatic names start afresh, and models can be joined only if theirs differ.
+        model.name = f"{kind}_{keras.backend.get_uid(kind) - 1}".removesuffix("_0")
     output_shape = _output_shape(model, x[:1])
     _require_adapted(model)
     _claim(model)
