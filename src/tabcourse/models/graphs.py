@@ -58,6 +58,8 @@ def _describe(
     def attribute(value: Any) -> bytes:
         if value.HasField("func"):
             return called(value.func.name)
+        if value.list.s and all(entry.startswith(b"loc:@") for entry in value.list.s):
+            return b""  # the names of operations to share a device with
         return value.SerializeToString(deterministic=True)
 
     described = [
