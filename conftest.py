@@ -29,6 +29,12 @@ def is_cell(item):
 def pytest_collection_modifyitems(items):
     from sheet_cases import missing_downloads
 
+    for item in items:
+        if item.path.name in (
+            "test_matches_keras.py",
+            "test_reuse.py",
+        ):  # each case compiles a loop
+            item.add_marker(pytest.mark.slow)
     trained = set()
     for item in filter(is_cell, items):
         if reason := missing_downloads(item.path):

@@ -8,6 +8,14 @@ class CourseError(Exception):
     """A problem whose message says what to do next. Commands print it with no traceback."""
 
 
+class ModelError(CourseError, ValueError):
+    """Bad data, settings or network. A ValueError too, as scikit-learn expects."""
+
+
+class NeedsPlainFit(Exception):
+    """The compiled loop can't train this model. Raised before any weight has changed."""
+
+
 def not_installed(module: str) -> str:
     package = module.partition(".")[0]
     extra = "models" if package in ("keras", "tensorflow", "xgboost") else "book"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tabcourse.data import remote
+from tabcourse.data import case_tables, remote
 from tabcourse.data.remote import RemoteFile
 from tabcourse.files import write_atomically
 
@@ -59,8 +59,6 @@ def load(name: str) -> pd.DataFrame:
     parsed_copy = remote.cache_folder() / "parsed" / f"{name}-{_fingerprint(name)}.parquet"
     with suppress(OSError, ValueError):  # Not made yet, or damaged: make it again.
         return pd.read_parquet(parsed_copy, page_checksum_verification=True)
-
-    from tabcourse.data import case_tables  # Importing rdata takes longer than reading the copy.
 
     table = getattr(case_tables, name)(*paths)
     with suppress(OSError):  # A cache that can't be written costs time and nothing else.

@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
-from tabcourse.models.errors import ModelError
+from tabcourse.errors import ModelError
 
 _NAMES_SHOWN = 5
 _AS_FLOAT32 = {"dtype": np.float32, "ensure_all_finite": False}

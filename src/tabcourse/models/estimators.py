@@ -15,8 +15,8 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
+from tabcourse.errors import ModelError
 from tabcourse.models import arrays, pickling
-from tabcourse.models.errors import ModelError
 from tabcourse.models.isolation import draw_seed, seeded
 from tabcourse.models.network import build_network, run_network
 from tabcourse.models.probabilities import class_probabilities, class_targets

@@ -10,7 +10,7 @@ from typing import TypeVar
 import keras
 import numpy as np
 
-from tabcourse.models.errors import ModelError
+from tabcourse.errors import ModelError
 
 T = TypeVar("T")
 

@@ -15,8 +15,8 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from tabcourse.errors import ModelError, NeedsPlainFit
 from tabcourse.models.epochs import trace_epochs
-from tabcourse.models.errors import ModelError, NeedsPlainFit
 from tabcourse.models.layout import Layout
 from tabcourse.models.network import CHUNK_ROWS, explained_lookup_errors
 from tabcourse.models.recent import Recent

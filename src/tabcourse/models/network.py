@@ -12,7 +12,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tabcourse.models.errors import ModelError
+from tabcourse.errors import ModelError
 from tabcourse.models.isolation import in_new_thread
 
 CHUNK_ROWS = 16_384

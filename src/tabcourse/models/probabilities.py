@@ -4,7 +4,7 @@ import keras
 import numpy as np
 from scipy.special import expit, softmax
 
-from tabcourse.models.errors import ModelError
+from tabcourse.errors import ModelError
 
 _CURE = (
     "End the network with Dense(1, activation='sigmoid') for two classes or "

@@ -8,8 +8,8 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from tabcourse.errors import NeedsPlainFit
 from tabcourse.models import xla_support
-from tabcourse.models.errors import NeedsPlainFit
 from tabcourse.models.graphs import CUSTOM_GRADIENT, fingerprint, operation_types
 from tabcourse.models.recent import Recent
 from tabcourse.models.rows import Rows

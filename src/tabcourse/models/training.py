@@ -9,7 +9,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tabcourse.models.errors import ModelError, NeedsPlainFit
+from tabcourse.errors import ModelError, NeedsPlainFit
 from tabcourse.models.isolation import in_new_thread
 from tabcourse.models.loop import Loop
 from tabcourse.models.network import explained_lookup_errors

@@ -8,7 +8,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tabcourse.models.errors import NeedsPlainFit
+from tabcourse.errors import NeedsPlainFit
 from tabcourse.models.isolation import in_new_thread
 
 # Each updates every number on its own, by a rule that its config spells out.

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tabcourse.models.errors import NeedsPlainFit
+from tabcourse.errors import NeedsPlainFit
 
 _HARMLESS_STATE = ("Resource", "ReadVariable", "Assign", "VariableShape", "If", "While", "Assert")
 _CHECKS = ("Gather", "Assert", "CheckNumerics", "SparseSoftmax")
