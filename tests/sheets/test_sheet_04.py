@@ -148,7 +148,9 @@ class TestSheet(SheetCases):
             wrong={
                 variant("better_model", TOO_LOW): "ran out of steps",
                 "better_model = build_line(x_both)\nbetter_model.compile('sgd', 'mae')\n"
-                "better_model.fit(x_both[: len(validation)], y_validation, 4096, verbose=0)": "the validation rows",
+                "better_model.fit(x_both[: len(validation)], y_validation, 4096, verbose=0)": (
+                    "the validation rows"
+                ),
                 "better_model = build_line(x_both)": "hasn't been trained",
                 "better_model = model": "keras.Input",
                 better(rows="wages"): "rows of `wages`",

@@ -1,28 +1,14 @@
 """From the files handed in to one entry for each student and sheet."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tabcourse.grading.catalogue import Catalogue
 from tabcourse.grading.entries import Entry
+from tabcourse.grading.intake.attempts import Attempt, choose
 from tabcourse.grading.intake.inbox import Received, sender_of
-from tabcourse.grading.intake.roster import Person, Roster
-from tabcourse.grading.intake.senders import Sender
-from tabcourse.grading.marking.tasks import Outcome
-
-_BLANK = re.compile(r"(?m)(=|return) \.\.\.$")
-_SAME_MOMENT = 60  # seconds: downloading or unpacking gives a folder's files such dates
-
-
-@dataclass
-class _File:
-    received: Received
-    sender: Sender
-    sheet: str | None
-    is_stray: bool  # the rest of its folder or zip is another sheet
-    person: Person | None = None
+from tabcourse.grading.intake.roster import Roster
 
 
 def _sheets_set(sheets: Iterable[str | None]) -> list[str]:
@@ -31,7 +17,7 @@ def _sheets_set(sheets: Iterable[str | None]) -> list[str]:
     return [sheet for sheet, count in counts.items() if 4 * count > max(counts.values())]
 
 
-def _with_sheets(received: list[Received], catalogue: Catalogue) -> list[_File]:
+def _with_sheets(received: list[Received], catalogue: Catalogue) -> list[Attempt]:
     """A file that can't be read is taken to be meant as the sheet that the others are."""
     overall = _sheets_set(file.sheet for file in received)
     usual = {
@@ -42,11 +28,11 @@ def _with_sheets(received: list[Received], catalogue: Catalogue) -> list[_File]:
     for file in received:
         others = usual[file.source]
         sheet = file.sheet or (others[0] if len(others) == 1 else None)
-        files.append(_File(file, sender_of(file, catalogue), sheet, sheet not in others))
+        files.append(Attempt(file, sender_of(file, catalogue), sheet, sheet not in others))
     return files
 
 
-def _identities(files: list[_File]) -> list[str]:
+def _identities(files: list[Attempt]) -> list[str]:
     """Late work named lee is by the one statistics/lee, if a zip's top folder made that name."""
     filed = defaultdict(set)
     for file in (file for file in files if file.sender.folder):
@@ -62,7 +48,7 @@ def _identities(files: list[_File]) -> list[str]:
     return found
 
 
-def _by_student(files: list[_File], roster: Roster) -> list[list[_File]]:
+def _by_student(files: list[Attempt], roster: Roster) -> list[list[Attempt]]:
     """Files are one student's if their paths say so, or if the roster does and no id differs."""
     accounts = defaultdict(set)
     working = {file.sender.key: file.sender for file in files if not file.received.problem}
@@ -81,71 +67,11 @@ def _by_student(files: list[_File], roster: Roster) -> list[list[_File]]:
     return list(groups.values())
 
 
-def _in_time_order(attempts: list[_File]) -> list[_File]:
-    numbered = all(file.sender.attachment for file in attempts)
-    return sorted(
-        attempts, key=lambda f: (numbered * f.sender.attachment, f.sender.copy, f.received.modified)
-    )
-
-
-def _blanks(file: Received) -> int:
-    return sum(len(_BLANK.findall(cell.text)) for cell in file.notebook if cell.is_code)
-
-
-def _surely_before(earlier: _File, later: _File) -> bool:
-    """Whether `later` is plainly meant to replace `earlier`."""
-    one, other = earlier.received, later.received
-    if one.notebook == other.notebook:
-        return True
-    if later.is_stray or (not one.problem and _blanks(other) > _blanks(one)):
-        return False
-    gap = other.modified - one.modified
-    together = one.source == other.source and abs(gap) < _SAME_MOMENT
-    if earlier.sender.attachment and later.sender.attachment:
-        # Two differently named files in one download were handed in together.
-        alike = earlier.sender.title == later.sender.title or later.sender.late
-        return earlier.sender.attachment < later.sender.attachment and (alike or not together)
-    if earlier.sender.copy < later.sender.copy and gap > -_SAME_MOMENT:
-        return True
-    return gap > 0 and not together and other.outcome is None
-
-
-def _entry(files: list[_File], catalogue: Catalogue) -> Entry:
-    """One student's entry for one sheet. A file with a problem counts only if they all have one."""
-    attempts = [file for file in files if not file.received.problem]
-    attempts = attempts or [f for f in files if f.received.path.endswith(".ipynb")] or files
-    *earlier, last = _in_time_order(attempts)
-    got = last.received
-    exercise = catalogue.exercises.get(last.sheet or "")
-    entry = Entry(last.sender.name, exercise, last.sender, last.person, got.path, got.notebook)
-    entry.problem, entry.notes = got.problem, list(got.notes)
-    if got.outcome:
-        entry.outcome, entry.carried_over = Outcome(**got.outcome), True
-    if earlier:
-        others = ", ".join(file.received.path for file in earlier)
-        entry.queries.append(f"The latest of {len(attempts)} attempts counts, not {others}.")
-    if last.sender.late:
-        entry.notes.append("Canvas marks it as late. No points were taken off for that.")
-    faulty = [file for file in files if file.received.problem and not got.problem]
-    for other in (file.received for file in faulty[:5]):
-        remarks = entry.queries if other.path.endswith((".ipynb", ".zip")) else entry.notes
-        remarks.append(f"Also sent {other.path}. {other.notes[0]}")
-    damaged = [f for f in faulty if f.received.problem in ("unreadable", "too large")]
-    damaged = [f for f in damaged if f.received.path.endswith((".ipynb", ".zip"))]
-    rivals = earlier + [f for f in faulty if f in damaged or f.received.source != got.source]
-    if unsure := [file.received.path for file in rivals if not _surely_before(file, last)]:
-        entry.doubts.append(
-            f"Is {got.path} the one to grade, or {' or '.join(unsure)}? Name the other with "
-            "--leave-out."
-        )
-    return entry
-
-
-def _entries(files: list[_File], catalogue: Catalogue, roster: Roster) -> list[Entry]:
+def _entries(files: list[Attempt], catalogue: Catalogue, roster: Roster) -> list[Entry]:
     """One student's entries."""
     sheets = {file.sheet for file in files if file.sheet} or {""}
     groups = ([file for file in files if file.sheet in (sheet, None)] for sheet in sheets)
-    entries = [_entry(group, catalogue) for group in groups]
+    entries = [choose(group, catalogue) for group in groups]
     keys = [
         key
         for file in files
