@@ -15,6 +15,7 @@ os.environ["OMP_WAIT_POLICY"] = "passive"  # or boosting's idle threads starve t
 
 # From the first cell that builds or trains a model, the last digits depend on the processor.
 TRAINS = re.compile(r"keras\.(?!utils)|layers\.|tf\.|Network[RC]|Boosting|Forest|XGB|SVR")
+COMPILES_MANY_LOOPS = ("test_matches_keras.py", "test_reuse.py")
 
 
 def pytest_addoption(parser):
@@ -30,10 +31,7 @@ def pytest_collection_modifyitems(items):
     from sheet_cases import missing_downloads
 
     for item in items:
-        if item.path.name in (
-            "test_matches_keras.py",
-            "test_reuse.py",
-        ):  # each case compiles a loop
+        if item.path.name in COMPILES_MANY_LOOPS:
             item.add_marker(pytest.mark.slow)
     trained = set()
     for item in filter(is_cell, items):
