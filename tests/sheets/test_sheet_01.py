@@ -156,6 +156,7 @@ class TestSheet(SheetCases):
                 constant("wages.wage.median()"): "first argument",
                 constant("learning.wage.median()"): "first argument",
                 constant("test.wage.median()"): "first argument",
+                constant("t.wage.median()", "validation"): "second argument",
                 constant("t.wage.median()", "t"): "MAE on `train`",
                 constant("t.wage.median()", "test"): "MAE on `test`",
                 constant("train.wage.median()", "validation"): "sheet's own split",

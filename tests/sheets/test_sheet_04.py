@@ -71,6 +71,7 @@ class TestSheet(SheetCases):
                 variant("model", "loss=keras.losses.MeanAbsoluteError()")
                 + "\nhistory = history.history",
                 fit().replace("'mse'", "'MSE'"),
+                fit() + "model.compile('adam', 'mae')\nhistory = history.history",
                 fit(rows="*xy(learning)", scored="validation_split=0.2"),
             ],
             wrong={
@@ -141,6 +142,7 @@ class TestSheet(SheetCases):
             right=[
                 variant("better_model", "lambda p: [p[0] * 1.02, p[1] - 3]"),
                 better(),
+                better() + "better_model.compile('adam', 'mae', metrics=['mse'])",
                 better(
                     start="keras.Sequential([layers.Dense(1)])", inputs="(x - x.mean(0)) / x.std(0)"
                 ),

@@ -25,6 +25,13 @@ mean_model.fit(tf.data.Dataset.from_tensors((x, {target})).repeat(150), shuffle=
 """
 
 
+def wrapped(shift=0):
+    return network(target="(y - y.mean()) / y.std()") + (
+        f"dollars = layers.Rescaling(y.std(), y.mean() + {shift})\n"
+        "mean_model = keras.Sequential([keras.Input((1,)), mean_model, dollars])"
+    )
+
+
 def ratio(fitted="train", scored="validation"):
     return (
         f"line = smf.quantreg('wage ~ education', {fitted}).fit()\n"
@@ -76,6 +83,7 @@ class TestSheet(SheetCases):
             right=[
                 variant("mean_model", "loss=keras.losses.mean_squared_error"),
                 network(),
+                wrapped(),
                 network(loss="lambda a, p: keras.losses.mean_squared_error(a, p) / 2"),
             ],
             wrong={
@@ -87,6 +95,11 @@ class TestSheet(SheetCases):
                 network(rows="validation"): "no other rows",
                 network(rows="wages"): "no other rows",
                 network(target="y / y.std()"): "in dollars",
+                wrapped(shift=10): "standard errors from OLS",
+                "mean_model = keras.Sequential([keras.Input((1,)), layers.Dense(1)])\n"
+                "mean_model.set_weights([np.array([[ols_slope]]), np.array([ols_intercept])])": (
+                    "hasn't been trained"
+                ),
             },
         ),
         4: Answers(

@@ -140,6 +140,7 @@ class TestSheet(SheetCases):
             right=[
                 "predicted_cost = tf.exp(network(np.array([[z]])) + np.log(1000))",
                 trained(),
+                trained() + "network.compile('adam', 'mse', metrics=['mae'])",
                 trained("tf.nn.relu"),
             ],
             wrong={
@@ -150,6 +151,9 @@ class TestSheet(SheetCases):
                 "network = keras.Sequential([keras.Input((1,)), layers.Dense(16), layers.Dense(16),"
                 " layers.Dense(1)])": "no activation",
                 trained("'tanh'"): "ReLU",
+                trained(how=""): "hasn't been trained",
+                trained(how="network.fit(column, y, verbose=0)")
+                + "network = keras.Sequential([network])": "hides the loop",
                 trained(how="network.fit(column, y, epochs=12, verbose=0)"): "train_on_batch",
                 "network = keras.Sequential([layers.Dense(16), layers.LeakyReLU(), "
                 "layers.Dense(16),"

@@ -87,8 +87,18 @@ def hidden_sizes(model: Any, name: str) -> list[int]:
     return [units for units, _ in network.dense[:-1]]
 
 
+def biases_moved(network: Network) -> bool:
+    return any(bias.any() for layer in network.of_kind("Dense") for bias in layer.weights[1:])
+
+
 def trained(network: Network, name: str) -> None:
-    expect.that(network.steps, f"`{name}` hasn't been trained since it was built or compiled.")
+    """Fail unless the model shows training. Once wrapped or compiled again, it counts no steps."""
+    # Only a `fit` on arrays is noted, so behind a later layer a bias that has moved must do.
+    wrapped = network.layers[-1].kind != "Dense" and biases_moved(network)
+    expect.that(
+        network.steps or network.fits or wrapped,
+        f"`{name}` hasn't been trained since it was built or compiled.",
+    )
 
 
 def in_dollars(predicted: Any, wages: ArrayLike, name: str) -> np.ndarray:

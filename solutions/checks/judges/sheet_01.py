@@ -176,6 +176,12 @@ def task_5(given: Given, result: Any) -> None:
         ((validation.wage - rows.wage.median()).abs().mean(), outside)
         for rows in (given.train, given.wages, given.learning, given.test)
     ]
+    slips.append(
+        (
+            (given.validation.wage - train.wage.median()).abs().mean(),
+            "That scores the sheet's own `validation`. Use the function's second argument.",
+        )
+    )
     _best_constant(given, found, train.wage, validation.wage, *slips)
 
 

@@ -78,7 +78,9 @@ def task_2(given: Given, model: Any, history: Any, predicted: Any, batches: Any)
         "`batch_size`, and build the model afresh before you fit again.",
     )
     expect.that(
-        batches or any(network.steps in range(epochs * size, 16 * size, size) for size in sizes),
+        batches
+        or not network.steps  # compiled again, so the count is lost
+        or any(network.steps in range(epochs * size, 16 * size, size) for size in sizes),
         wrong_epoch,
     )
     training_rows.refuse_others(network, "model", other_rows(given))

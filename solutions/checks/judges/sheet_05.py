@@ -61,16 +61,16 @@ def task_3(given: Given, model: Any, ends: Any) -> None:
     if gap < 0.25:  # whatever the loss is called
         return
     expect.that(
-        network.loss == "mean_squared_error",
+        network.loss in (None, "mean_squared_error"),  # a wrapper has no loss of its own
         'OLS minimizes squared error, `loss="mse"`. Another loss heads for another line.',
     )
     expect.that(network.of_kind("Normalization"), "Start `mean_model` with a normalizer.")
     height = at_0 + slope * given.train.education.mean()
     expect.that(
         height > 0.97 * given.train.wage.mean(),
-        f"At average education the network predicts {height:.0f}, short of the mean wage. If its "
-        "target is the wage in dollars, the bias ran out of steps: start with a larger learning "
-        "rate, or train for longer.",
+        f"At average education the network predicts {round(height)}, short of the mean wage. If "
+        "its target is the wage in dollars, the bias ran out of steps: start with a larger "
+        "learning rate, or train for longer.",
     )
     raise Mistake(
         f"The network is {gap:.2f} standard errors from OLS. Train on all of `x_train` and no "

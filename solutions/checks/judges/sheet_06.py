@@ -129,8 +129,13 @@ def task_6(given: Given, network: Any, predicted: Any, cost: Any, fit: Any) -> N
     )
     sizes = keras_answers.hidden_sizes(network, "network")
     expect.that(sizes == [16, 16], "`network` should have two hidden layers of 16 units.")
-    expect.that(not fit, "`fit` hides the loop. Build `network` afresh, and use `train_on_batch`.")
-    keras_answers.trained(network, "network")
+    expect.that(
+        not (fit or network.fits),
+        "`fit` hides the loop. Build `network` afresh, and use `train_on_batch`.",
+    )
+    expect.that(network.loss, "Compile `network`, and train it with `train_on_batch`.")
+    if not keras_answers.biases_moved(network):  # compiling again forgets the loop's steps
+        keras_answers.trained(network, "network")
     *fitted, right, unscaled, unlogged = np.ravel(predicted)
     mse = np.mean((expect.array(fitted, "network.predict(...)", given.y.shape) - given.y) ** 2)
     goal = 0.9 * np.mean((np.polyval(np.polyfit(given.x, given.y, 1), given.x) - given.y) ** 2)
