@@ -101,6 +101,8 @@ class TestSheet(SheetCases):
                 train("learning", "256, 10, validation_split=0.25"),
                 train("train.head(len(train) * 9 // 10)", f"512, 15, {WATCH}"),
                 "model = keras.Sequential([keras.Input((1,)), *model.layers])",
+                train("train.sample(len(validation), random_state=0)", "512, 1")
+                + "\nmodel.fit(x_train, train.wage, 512, 12, verbose=0)",
             ],
             wrong={
                 "model = build([16])": "hasn't been trained",
@@ -108,6 +110,7 @@ class TestSheet(SheetCases):
                 variant("model", "lambda p: [p[0], p[1] - 1.3]"): "scaled to dollars",
                 train("validation", "64, 10"): "on the validation rows",
                 train("validation", f"64, 10, {WATCH}"): "on the validation rows",
+                train("validation[::-1]", "4096, 1"): "on the validation rows",
                 train("wages"): "on all the rows",
                 train("learning", f"256, 10, {WATCH}"): "together",
                 train("test"): "on the test rows",

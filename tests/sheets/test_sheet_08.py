@@ -137,6 +137,9 @@ class TestSheet(SheetCases):
                 interval("(b[i] - a[i]).mean()"): "sign is flipped",
                 interval(cuts="[10, 90]"): "width isn't",
                 interval(cuts="[0.025, 0.975]"): "from 0 to 100",
+                interval(cuts="[0.025, 0.975]")
+                .replace("rng(7)", "rng(0)")
+                .replace("rng.integers(n, size=n))", "None)"): "from 0 to 100",
                 interval(cuts="[5, 95]"): "width isn't",
                 interval(cuts="[97.5, 2.5]"): "low end first",
                 interval("a[i[0]] - b[i[0]]"): "single rows",

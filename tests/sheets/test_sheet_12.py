@@ -87,6 +87,7 @@ class TestSheet(SheetCases):
                 network(hidden="None"): "is a logistic regression",
                 network(fit="epochs=3, class_weight={0: 1, 1: 10}"): "class weights",
                 on(VALIDATION): "on the validation rows",
+                on(VALIDATION, "epochs=1"): "on `x_train` alone",
                 on(VALIDATION, WATCH): "on the validation rows",
                 on(VALIDATION)
                 + f"\nmodel.evaluate({VALIDATION}, verbose=0)": "on the validation rows",

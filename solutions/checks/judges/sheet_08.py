@@ -159,8 +159,9 @@ def _judge_interval(found: np.ndarray, first: np.ndarray, second: np.ndarray, hi
         not expect.close(found, np.quantile(differences, [0.025, 0.975]), rtol=0.1),
         "That is the range of single rows' differences. Take quantiles of the samples' means.",
     )
+    high = shift + 1.96 * width  # steadier than the low end, which is near the samples' minimum
     expect.that(
-        not (width < 0.5 and -5 < shift < -2),
+        not (width < 0.75 and -3 < high < -1.8),
         "Both ends come from the very lowest samples. `np.percentile` counts from 0 to 100, "
         "and `np.quantile` from 0 to 1.",
     )

@@ -108,7 +108,7 @@ def task_3(given: Given, model: Any, outputs: Any, wants_logits: Any) -> None:
     # A split can hold out the validation rows only if they were stacked below the training rows.
     everyone = y if training_rows.was_handed(network, y) else given.y
     others = {"the validation rows": given.y_validation, "all the rows": everyone}
-    training_rows.refuse_others(network, "model", others)
+    training_rows.refuse_others(network, "model", others, right="x_train")
     loss, rate = losses[n_train:].mean(), given.y_train.mean()
     goal = 0.9 * log_loss(given.y_validation, given.logistic.predict_proba(given.x_validation))
     if loss <= goal:

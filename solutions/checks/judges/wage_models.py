@@ -27,7 +27,7 @@ def judge_wage_model(
 ) -> float:
     """The validation RMSE, from predictions for all of `wages`, unless a known slip shows."""
     found = expect.array(predicted, f"{name}.predict(...)", given.wages.wage.shape)
-    training_rows.refuse_others(network, name, other_rows(given))
+    training_rows.refuse_others(network, name, other_rows(given), target="wage")
     squared = (given.wages.wage - found) ** 2
     rmse = np.sqrt(squared[given.validation.index].mean())
     if rmse >= goal:
