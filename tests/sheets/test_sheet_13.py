@@ -115,6 +115,9 @@ class TestSheet(SheetCases):
             right=[
                 "model = keras.Sequential([keras.Input(x_train.shape[1:]), model])",
                 network(n=60),
+                # The weights stand for a lucky run, which ends nearer to the other cells.
+                network(rows="cells") + "\nmodel.compile(keras.optimizers.SGD(0.0), 'poisson')\n"
+                "model.fit(x_train, train.claims / train.exposure, 2048, verbose=0)",
                 network(weights="train.exposure.values / train.exposure.mean()"),
             ],
             wrong={

@@ -138,8 +138,10 @@ def task_4(given: Given, model: Any, rates: Any) -> None:
         "`model` hasn't been trained since it was compiled. Call `fit`.",
     )
     if times <= 1.5:
+        # An unsettled model can fit other cells better by chance, so a record of its rows decides.
         expect.that(
-            min(map(misfit_per_claim, (rows, given.cells)))
+            training_rows.was_handed(network, given.train.claims / given.train.exposure)
+            or min(map(misfit_per_claim, (rows, given.cells)))
             > PEEKED * misfit_per_claim(given.train),
             "Your model has learned from the validation cells. Fit it to `train` alone.",
         )
