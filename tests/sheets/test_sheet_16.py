@@ -77,6 +77,9 @@ class TestSheet(SheetCases):
             wrong={
                 far("x[:45]", "y[:45]"): "all of `x`",
                 far("y[:, None]", "x"): "in that order",
+                far().replace(
+                    ".fit(", ".set_params(regressor__networkregressor__epochs=3).fit("
+                ): "epochs or batch size",
                 far(seed="SEED"): "own seed",
                 "far_models = [recipe_d(s) for s in range(5)]": "fitted",
                 "far_predictions = far_predictions[:1] * 5": "five models",
