@@ -1,3 +1,5 @@
+from textwrap import indent
+
 from sheet_cases import Answers, SheetCases
 
 
@@ -40,6 +42,15 @@ def boosting(rows):
     )
 
 
+def learner(code):
+    """Code that sets `my_price` from `train` and `test`, as the function that the task asks for."""
+    return f"def learn_prices(train, test):\n{indent(code, '    ')}\n    return my_price"
+
+
+def earlier(code):
+    return f"del learn_prices\nmy_price = rival_price.copy()\n{code}"
+
+
 class TestSheet(SheetCases):
     number = "17"
     answers = {
@@ -77,23 +88,31 @@ class TestSheet(SheetCases):
         ),
         3: Answers(
             right=[
-                glm(),
-                boosting("train"),
-                "my_price = my_price * flat_price / my_price.mean()",
-                "my_price = pd.Series(rival_price, index=test.index)",
+                learner(glm()),
+                learner(boosting("train")),
+                learner(tariff("train") + "\nmy_price = pd.Series(my_price, test.index)"),
+                learner(tariff("train") + "\nmy_price = list(1.05 * my_price)"),
+                earlier(glm()),
+                earlier("my_price = my_price * flat_price / my_price.mean()"),
             ],
             wrong={
-                tariff("test"): "`train` alone",
-                boosting("test"): "too good",
-                boosting("portfolio"): "too good",
-                "my_price = my_price * sum(test.cost) / (my_price @ test.Exposure)": "earn exactly",
-                glm("features(r).assign(n=r.ClaimNb > 0)"): "too good",
-                "my_price = pd.Series(my_price, test.index).sort_index().values": "order",
-                "my_price = my_price * test.Exposure": "price of a whole year",
-                "my_price = colleague_price": "balances",
-                "my_price = np.full(len(test), flat_price)": "Your Gini",
-                "my_price = 0.9 * flat_price + 0.1 * test.cost": "too good",
-                "my_price = my_price - 100": "negative",
+                learner(
+                    boosting("portfolio").replace("train.", "r.").replace("60", "20")
+                ): "follow",
+                learner(tariff("portfolio")): "didn't follow",
+                learner(tariff("test")): "KeyError",
+                learner(glm("features(r).assign(n=r.ClaimNb > 0)")): "ClaimNb",
+                learner(tariff("train") + "\nmy_price = np.sort(my_price)"): "order",
+                learner(tariff("train") + "\nmy_price *= test.Exposure"): "price of a whole year",
+                learner(tariff("train") + "\nmy_price *= 2"): "balances",
+                learner(tariff("train") + "\nmy_price -= 200"): "negative",
+                learner("my_price = np.full(len(test), 1.5 * flat_price)"): "Your Gini",
+                earlier(tariff("test")): "alone",
+                earlier(boosting("test")): "too good",
+                earlier(boosting("portfolio")): "too good",
+                earlier("my_price *= sum(test.cost) / (my_price @ test.Exposure)"): "earn exactly",
+                earlier("my_price = colleague_price"): "balances",
+                earlier("my_price = 0.9 * flat_price + 0.1 * test.cost"): "too good",
             },
         ),
         4: Answers(

@@ -83,7 +83,7 @@ def task_2(given: Given, model: Any, history: Any, predicted: Any, batches: Any)
         or any(network.steps in range(epochs * size, 16 * size, size) for size in sizes),
         wrong_epoch,
     )
-    training_rows.refuse_others(network, "model", other_rows(given))
+    training_rows.refuse_others(network, "model", other_rows(given), target="wage")
     _is_finished(given, given.x_train, "model", predicted)
     line = np.polyfit(given.train.education, np.ravel(predicted), deg=1)
     mae = (given.validation.wage - np.polyval(line, given.validation.education)).abs().mean()
@@ -167,7 +167,7 @@ def task_6(given: Given, model: Any, raw: Any, scaled: Any) -> None:
             not expect.close(layer.weights, [x.mean(axis=0), x.var(axis=0)]),
             f"`better_model` was built for the rows of `{rows}`. Build and train it on `train`.",
         )
-    training_rows.refuse_others(network, "better_model", other_rows(given))
+    training_rows.refuse_others(network, "better_model", other_rows(given), target="wage")
     # A model with no normalizer may have been trained on z-scores made by hand.
     tried = [raw] if normalizers else [raw, scaled]
     predicted = min(tried, key=lambda found: np.abs(np.ravel(found) - given.y_train).mean())

@@ -54,7 +54,7 @@ def task_2(given: Given, four_years: Any) -> None:
 def task_3(given: Given, model: Any, ends: Any) -> None:
     network = keras_answers.one_neuron(model, "mean_model", inputs=1)
     keras_answers.trained(network, "mean_model")
-    training_rows.refuse_others(network, "mean_model", other_rows(given))
+    training_rows.refuse_others(network, "mean_model", other_rows(given), target="wage")
     at_0, at_10 = expect.array(ends, "mean_model.predict(...)", (2,))
     slope, fit = (at_10 - at_0) / 10, smf.ols(FORMULA, given.train).fit()
     gap = (np.abs([at_0, slope] - fit.params) / fit.bse).max()

@@ -9,7 +9,7 @@ from tabcourse.checks import expect
 from tabcourse.checks.given import Given
 from tabcourse.metrics import gini
 
-from ..probes.sheet_17 import TRIAL_CAP, trial
+from ..probes.sheet_17 import INFLATION, TRIAL_CAP, trial
 
 GINI_ALLOWANCE = 0.03
 # The lead over the colleague in ranking who claims, which is steadier than ranking costs. The best
@@ -74,9 +74,23 @@ def task_2(given: Given, loss_ratio: Any) -> None:
     )
 
 
-def task_3(given: Given, my_price: Any) -> None:
+def task_3(given: Given, result: Any) -> None:
+    price = expect.array(result, "learn_prices(known, new)", (len(given.test),))
+    _judge_prices(given, price, INFLATION * given.flat_price)
+
+
+def task_3_earlier(given: Given, my_price: Any) -> None:
+    _judge_prices(given, expect.array(my_price, "my_price", (len(given.test),)), given.flat_price)
+
+
+def _averages(given: Given, price: np.ndarray, cost: float) -> bool:
+    """The task's "average" can be read as by year of cover or by policy."""
+    means = np.average(price, weights=given.test.Exposure), price.mean()
+    return any(abs(mean / cost - 1) <= 0.1 for mean in means)
+
+
+def _judge_prices(given: Given, price: np.ndarray, cost_per_year: float) -> None:
     test = given.test
-    price = expect.array(my_price, "my_price", (len(test),))
     expect.that((price > 0).all(), "Some prices are zero or negative. Try an exponential output.")
 
     def ginis(outcome: pd.Series) -> list[float]:
@@ -87,7 +101,7 @@ def task_3(given: Given, my_price: Any) -> None:
     expect.that(
         by_claimants - rival_by_claimants < LEAD_OF_A_LEAK,
         "Your prices are too good at picking out the test policies that claimed. Learn from "
-        "`train` alone, and use none of `cost`, `ClaimNb` and `Exposure` as a feature.",
+        "the training rows alone, and use none of `cost`, `ClaimNb` and `Exposure` as a feature.",
     )
     short = test.Exposure.to_numpy() < 0.1
     expect.that(
@@ -96,21 +110,25 @@ def task_3(given: Given, my_price: Any) -> None:
         "`Exposure` as a feature.",
     )
     expect.that(
+        cost_per_year == given.flat_price or not _averages(given, price, given.flat_price),
+        "The check inflated the costs in `known`, and your prices didn't follow. Learn everything "
+        "from `known`, and nothing from `train`, `test` or `portfolio`.",
+    )
+    expect.that(
         found >= rival - GINI_ALLOWANCE,
         f"Your Gini is {found:.3f}, and your colleague's is {rival:.3f}. Use `BonusMalus`, scale "
-        "the inputs, and keep the order of `test`'s rows.",
+        "the inputs, and keep the order of the rows.",
     )
     level = np.average(price, weights=test.Exposure)
     expect.that(
         not expect.close(price @ test.Exposure, test.cost.sum(), rtol=1e-5),
         "Your prices earn exactly the test costs, so they have seen them. Use `train` alone.",
     )
-    # The task's "average" can be read as by year of cover or by policy.
     expect.that(
-        any(abs(mean / given.flat_price - 1) <= 0.1 for mean in (level, price.mean())),
+        _averages(given, price, cost_per_year),
         f"Your prices average {level:,.2f} a year of cover, and the training rows cost "
-        f"{given.flat_price:,.2f}. Check that frequency is per year, that you multiplied by a "
-        "mean cost, and that the total balances on `train`.",
+        f"{cost_per_year:,.2f}. Check that frequency is per year, that you multiplied by a "
+        "mean cost, and that the total balances on those rows.",
     )
 
 

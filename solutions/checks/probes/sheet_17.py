@@ -9,6 +9,7 @@ from tabcourse.checks import probes
 from tabcourse.checks.given import Given
 
 TRIAL_CAP = 1500
+INFLATION = 1.5  # of the costs, so that prices learned from any other table show
 
 
 def trial(given: Given) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -24,3 +25,9 @@ def trial(given: Given) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def task_1(given: Given, capped_cost: Any) -> dict[str, Any]:
     return {"result": probes.call(capped_cost, "capped_cost", *trial(given), TRIAL_CAP)}
+
+
+def task_3(given: Given, learn_prices: Any) -> dict[str, Any]:
+    known = given.train.assign(cost=INFLATION * given.train.cost)
+    new = given.test.drop(columns=["cost", "ClaimNb"])
+    return {"result": probes.call(learn_prices, "learn_prices", known, new)}
