@@ -76,9 +76,13 @@ def test_publishing_again_drops_solutions_and_keeps_added_files(course, tmp_path
     publish(course, out, "--with-solutions")
     assert "zanzibar" in (out / "solutions/01-first.ipynb").read_text()
     (out / "CNAME").write_text("mine")
+    (first,) = out.glob("*.whl")
+    version = course.root / "src/tabcourse/__init__.py"
+    version.write_text(version.read_text().replace('__version__ = "', '__version__ = "9'))
     publish(course, out)
     assert not [p for p in out.rglob("*") if p.is_file() and b"zanzibar" in p.read_bytes()]
     assert (out / "CNAME").read_text() == "mine"
-    with zipfile.ZipFile(next(out.glob("*.whl"))) as wheel:
+    assert first.exists()
+    with zipfile.ZipFile(next(out.glob("tabcourse-9*.whl"))) as wheel:
         assert "tabcourse/checks/course/01.json" in wheel.namelist()
         assert not [n for n in wheel.namelist() if "mine" in n or b"zanzibar" in wheel.read(n)]

@@ -57,7 +57,8 @@ def publish(
             (edition / ".nojekyll").touch()  # or GitHub Pages hides _static and _images
             files = [p.relative_to(edition).as_posix() for p in edition.rglob("*") if p.is_file()]
             for path in earlier:
-                path.unlink()
+                if path.suffix != ".whl":  # the notebooks that students have saved install these
+                    path.unlink()
             out.mkdir(parents=True, exist_ok=True)
             (out / RECORD).write_text(json.dumps(sorted(files), indent=0), encoding="utf-8")
             shutil.copytree(edition, out, dirs_exist_ok=True)
